@@ -1,0 +1,1 @@
+"""RST trees, relations inside sentences and coreference."""

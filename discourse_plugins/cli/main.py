@@ -1,0 +1,37 @@
+"""The `discourse` command. Each subcommand is a function in a module of the same name."""
+
+from __future__ import annotations
+
+import importlib
+import signal
+import sys
+
+import typer
+
+from discourse_plugins.errors import DiscourseError
+
+COMMANDS = ("parse", "convert", "score", "view", "export", "experiment")
+
+
+def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def discourse() -> None:
+        """RST trees, relations inside sentences and coreference."""
+
+    for name in commands:
+        app.command(name)(getattr(importlib.import_module(f"{__package__}.{name}"), name))
+    return app
+
+
+def main() -> None:
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends the command quietly
+    # Importing only the subcommand that was asked for keeps the start quick.
+    asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    try:
+        build_app(asked or COMMANDS)(prog_name="discourse")
+    except (DiscourseError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""File formats, each to and from Document."""

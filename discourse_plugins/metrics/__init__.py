@@ -1,0 +1,1 @@
+"""AllenNLP Metrics over the scoring package."""

@@ -1,0 +1,1 @@
+"""The neural parts that models are composed of."""

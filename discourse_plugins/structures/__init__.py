@@ -1,0 +1,1 @@
+"""The document model and the structures on it. Free of torch."""

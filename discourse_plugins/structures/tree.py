@@ -1,0 +1,76 @@
+"""Binary RST trees and forests, kept as a flat list of their inner nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from discourse_plugins.errors import DocumentError
+from discourse_plugins.structures.span import Offsets
+
+NUCLEARITIES = ("NN", "NS", "SN")
+
+
+@dataclass(frozen=True, slots=True)
+class RstNode:
+    """An inner node over the EDUs in `span`, whose right child starts at EDU `split`."""
+
+    span: Offsets
+    split: int
+    nuclearity: str
+    relation: str
+    confidence: float | None = None
+
+    @property
+    def left(self) -> Offsets:
+        return self.span[0], self.split
+
+    @property
+    def right(self) -> Offsets:
+        return self.split, self.span[1]
+
+
+def top_down(nodes: Iterable[RstNode]) -> tuple[RstNode, ...]:
+    """Pre-order: parents before children, left before right. Reversed, it goes bottom-up."""
+    return tuple(sorted(nodes, key=lambda node: (node.span[0], -node.span[1])))
+
+
+def roots(nodes: Sequence[RstNode], edu_count: int) -> list[Offsets]:
+    """The span of each tree in the forest, left to right. An unattached EDU is a tree."""
+    ends = list(range(1, edu_count + 1))
+    for node in nodes:
+        ends[node.span[0]] = max(ends[node.span[0]], node.span[1])
+    spans, start = [], 0
+    while start < edu_count:
+        spans.append((start, ends[start]))
+        start = ends[start]
+    return spans
+
+
+def check_tree(nodes: Sequence[RstNode], edu_count: int) -> None:
+    """Raise DocumentError unless the nodes make a binary forest over the EDUs."""
+    spans: set[Offsets] = set()
+    for node in nodes:
+        name = f"the RST node over EDUs {list(node.span)}"
+        if not 0 <= node.span[0] < node.span[1] <= edu_count:
+            raise DocumentError(f"{name} lies outside the document's {edu_count} EDUs")
+        if not node.span[0] < node.split < node.span[1]:
+            raise DocumentError(f"{name} splits at {node.split}, which is not inside it")
+        if node.nuclearity not in NUCLEARITIES:
+            raise DocumentError(f"{name} has nuclearity {node.nuclearity!r}, not NN, NS or SN")
+        if node.span in spans:
+            raise DocumentError(f"{name} is listed twice")
+        spans.add(node.span)
+    for node in nodes:
+        for child in (node.left, node.right):
+            if child[1] - child[0] > 1 and child not in spans:
+                raise DocumentError(
+                    f"the RST node over EDUs {list(node.span)} has no child over {list(child)}"
+                )
+    reachable = roots(nodes, edu_count)
+    by_span = {node.span: node for node in nodes}
+    while reachable:
+        if inner := by_span.pop(reachable.pop(), None):
+            reachable += inner.left, inner.right
+    if by_span:
+        raise DocumentError(f"the RST node over EDUs {list(min(by_span))} crosses another node")

@@ -1,0 +1,1 @@
+"""Schedulers, callbacks, experiments and export."""
