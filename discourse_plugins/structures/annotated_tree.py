@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
+from discourse_plugins.errors import DocumentError
 from discourse_plugins.structures.span import Offsets
 from discourse_plugins.structures.tree import RstNode, top_down
 
@@ -25,6 +27,17 @@ class Branch:
     """An inner node: two or more adjacent children, in text order."""
 
     children: tuple[Child, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.children) < 2:
+            raise DocumentError("an annotated RST node has fewer than two children")
+        if any(left.span[1] != right.span[0] for left, right in pairwise(self.children)):
+            fault = "children that are not adjacent"
+        elif not any(child.nuclear for child in self.children):
+            fault = "no nucleus"
+        else:
+            return
+        raise DocumentError(f"the annotated RST node over EDUs {list(self.span)} has {fault}")
 
     @property
     def span(self) -> Offsets:

@@ -1,0 +1,86 @@
+"""What rs3, .dis and rsd share: they hold EDUs and a tree, and no running text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from discourse_plugins.formats.notes import Note
+from discourse_plugins.structures.annotated_tree import Branch, as_branches, binarise
+from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.span import PARAGRAPH_BREAK
+
+# Stands in for an EDU without text, which a Document cannot hold, so that the tree stays whole.
+EMPTY_EDU = "[empty]"
+
+_LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def one_line(text: str) -> str:
+    """Trimmed, with one space for each line break and the white space around it."""
+    return " ".join(filter(None, map(str.strip, _LINE_BREAK.split(text))))
+
+
+def document_of(edus: Iterable[list[str]], id: str, note: Note) -> Document:
+    """Each EDU comes as its text cut at paragraph marks: `["", "a"]` opens a paragraph."""
+    paragraphs: list[list[str]] = [[]]
+    for pieces in edus:
+        pieces = [one_line(piece) for piece in pieces]
+        if not any(pieces):
+            note(f"an EDU with no text reads as {EMPTY_EDU}")
+            pieces[-1] = EMPTY_EDU
+        if not pieces[0]:
+            paragraphs.append([])
+        paragraphs[-1].append("\n\n".join(filter(None, pieces)))
+        if not pieces[-1]:
+            paragraphs.append([])
+    return Document.from_edus(paragraphs, id)
+
+
+def printable(text: str, note: Note) -> str:
+    """One line, without the characters that XML forbids and line-based tools trip on."""
+    line, count = _UNPRINTABLE.subn("\ufffd", one_line(text))
+    if count:
+        note("control characters are written as U+FFFD")
+    return line
+
+
+def written_edus(document: Document, note: Note) -> list[list[str]]:
+    """The inverse of `document_of`; a paragraph mark goes with the EDU before it."""
+    text, edus = document.text, document.edus
+    ends, starts = [0, *(edu.end for edu in edus)], [*(edu.start for edu in edus), len(text)]
+    gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
+    if any(gap.strip() for gap in gaps):
+        note("left out: text outside every EDU")
+    written = []
+    for index, edu in enumerate(edus):
+        pieces = [printable(piece, note) for piece in PARAGRAPH_BREAK.split(edu.text.strip())]
+        written.append([piece for piece in pieces if piece])
+        if index + 1 < len(edus):
+            after = edus[index + 1]
+            between = text[
+                edu.start + len(edu.text.rstrip()) : after.end - len(after.text.lstrip())
+            ]
+            if PARAGRAPH_BREAK.search(between):
+                written[-1].append("")
+    if document_of(written, "", note).text != text and not any(gap.strip() for gap in gaps):
+        note("left out: the text's exact spacing and line breaks")
+    return written
+
+
+def written_tree(document: Document, note: Note) -> tuple[Branch, ...]:
+    """The tree as annotated, unless `rst` has since been changed. Parents come first."""
+    if any(node.confidence is not None for node in document.rst):
+        note("left out: confidences")
+    binary = as_branches(document.rst)
+    if not document.annotated_rst:
+        return binary
+    if as_branches(binarise(document.annotated_rst)) == binary:
+        return parents_first(document.annotated_rst)
+    note("left out: annotated_rst, which differs from rst")
+    return binary
+
+
+def parents_first(branches: Iterable[Branch]) -> tuple[Branch, ...]:
+    return tuple(sorted(branches, key=lambda branch: (branch.span[0], -branch.span[1])))
