@@ -1,0 +1,1 @@
+"""Corpora in their release layouts, each read into Documents."""

@@ -1,0 +1,58 @@
+"""A split is named as the last part of a path: `$GUM/dev` is no folder, but GUM's dev set."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from discourse_plugins.errors import InputError
+from discourse_plugins.formats.text import AnyPath
+
+ALL = "all"
+USUAL_SPLITS = ("train", "dev", "test")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to know a corpus: `find` takes a user's folder to the corpus's root, or to None."""
+
+    name: str
+    expected: str
+    find: Callable[[Path], Path | None]
+    splits: Sequence[str] = USUAL_SPLITS
+
+    def holds(self, path: Path) -> bool:
+        """Whether the path is this corpus, or names a split of it, rightly or not."""
+        return bool(self.find(path) or (not path.exists() and self.find(path.parent)))
+
+    def locate(self, path: AnyPath) -> tuple[Path, str]:
+        """The corpus's root and the split. The root alone means every split."""
+        path = Path(path).expanduser()
+        split = path.name.lower()
+        names_split = split in (*self.splits, ALL)
+        if root := self.find(path):
+            return root, ALL
+        if root := self.find(path.parent):
+            if names_split:
+                return root, split
+            raise InputError(
+                f"{self.name} has no split called {path.name!r}",
+                remedy=f"End the path with one of: {', '.join(self.splits)}, {ALL}.",
+                file=path,
+            )
+        folder = path.parent if names_split else path
+        raise InputError(
+            f"this folder does not hold {self.name}" if folder.is_dir() else "no such folder",
+            remedy=f"Name the folder with {self.expected}, then the split, as in FOLDER/train. "
+            "If the path comes from an environment variable, check that it is set.",
+            file=folder,
+        )
+
+
+def first_holding(folder: Path, places: Sequence[str], *patterns: str) -> Path | None:
+    """The first of these places below the folder where every pattern matches something."""
+    for place in places:
+        if all(any((folder / place).glob(pattern)) for pattern in patterns):
+            return folder / place
+    return None
