@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from discourse_plugins.formats.notes import Note
-from discourse_plugins.structures.annotated_tree import Branch, as_branches, binarise
+from discourse_plugins.structures.annotated_tree import SPAN, Branch, as_branches, binarise
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import PARAGRAPH_BREAK
 
@@ -84,3 +85,27 @@ def written_tree(document: Document, note: Note) -> tuple[Branch, ...]:
 
 def parents_first(branches: Iterable[Branch]) -> tuple[Branch, ...]:
     return tuple(sorted(branches, key=lambda branch: (branch.span[0], -branch.span[1])))
+
+
+def without_inner_satellites(branches: Iterable[Branch], note: Note) -> tuple[Branch, ...]:
+    """For formats that link a satellite to its nucleus, and name no lone nucleus."""
+    plain: list[Branch] = []
+    for branch in branches:
+        nuclei = [child for child in branch.children if child.nuclear]
+        if len(nuclei) == 1 and nuclei[0].relation != SPAN:
+            note("left out: the relation of a lone nucleus")
+        if all(left.span[1] == right.span[0] for left, right in pairwise(nuclei)):
+            plain.append(branch)
+        else:
+            note("a node with a satellite between its nuclei is binarised")
+            plain += as_branches(binarise([branch]))
+    return parents_first(plain)
+
+
+def relation_name(relation: str, note: Note) -> str:
+    """`span` marks a nucleus in these formats, so it cannot name a relation."""
+    name = printable(relation, note)
+    if name.lower() in ("", SPAN):
+        note("a relation with no name, or named span, is written as `unnamed`")
+        return "unnamed"
+    return name

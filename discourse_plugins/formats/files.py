@@ -92,6 +92,10 @@ def write_document(document: Document, format: str = "json", on_note: Note = ign
     held = HELD_LAYERS[format] or document.layers
     lost = [name for name in document.layers if name not in held and getattr(document, name)]
     notes = [f"left out: {', '.join(lost)}"] if lost else []
+    if "edus" in held and not document.has("edus") and document.text.strip():
+        unit = "sentence" if document.sentences else "paragraph"
+        notes.append(f"there are no EDUs, so each {unit} is written as one")
+        document = document.replace(edus=document.sentences or document.paragraphs)
     text = _function("write", format)(document, notes.append)
     for note in dict.fromkeys(notes):
         on_note(note)

@@ -1,0 +1,180 @@
+"""Where a command's documents go, and how it reports notes and refusals."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Self
+
+import typer
+
+from discourse_plugins.errors import DiscourseError, InputError
+from discourse_plugins.formats.files import list_files, write_document
+from discourse_plugins.formats.text import (
+    STANDARD_INPUT,
+    AnyPath,
+    to_bytes,
+    write_all_atomically,
+)
+from discourse_plugins.structures.document import Document
+
+
+class Format(StrEnum):
+    json = "json"
+    rs3 = "rs3"
+    dis = "dis"
+    rsd = "rsd"
+    pdtb = "pdtb"
+    conll = "conll"
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise typer.BadParameter(f"there is no text encoding named {name!r}") from None
+    return name
+
+
+FormatOption = Annotated[
+    Format, typer.Option("--to", case_sensitive=False, help="The format to write.")
+]
+FolderOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="DIR",
+        file_okay=False,
+        help="Write one file a document here, and not to standard output.",
+    ),
+]
+EncodingOption = Annotated[
+    str, typer.Option(callback=_known_encoding, help="The encoding of the input.")
+]
+
+_MANY_DOCUMENTS_A_FILE = ("json", "conll")
+_NOTE_REPEATS = 3
+_UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]|^\.')
+_NAME_BYTES = 200
+
+
+class Output:
+    """Writes documents to standard output or a folder, and all else to standard error.
+
+        with Output(format, folder, inputs=paths) as output:
+            for document in read_documents(path, on_error=output.refuse, on_note=output.note):
+                output.write(document)
+
+    No file in `inputs`, or below a folder in it, is overwritten. Leaving the block ends the
+    command with status 1 if anything was refused.
+    """
+
+    def __init__(
+        self, format: str = "json", folder: Path | None = None, inputs: Iterable[AnyPath] = ()
+    ) -> None:
+        self.format = str(format)
+        self.folder = folder
+        self.refused = 0
+        self._inputs = set(_identities(inputs)) if folder else set()
+        self._names: Counter[str] = Counter()
+        self._notes: Counter[str] = Counter()
+        self._held: str | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *details: object) -> None:
+        if error_type is not None:
+            return
+        if self._held is not None:
+            _print(self._held)
+        for message, count in self._notes.items():
+            if count > _NOTE_REPEATS:
+                print(f"note: {count - _NOTE_REPEATS} more: {message}", file=sys.stderr)
+        if self.refused:
+            raise typer.Exit(1)
+
+    def write(self, document: Document) -> None:
+        """A document that cannot be written is refused, and the command goes on."""
+
+        def note(message: str) -> None:
+            self.note(f"{document.id}: {message}")
+
+        try:
+            text = write_document(document, self.format, note)
+            if self.folder is not None:
+                self._save(self.folder, document, text)
+            elif self.format in _MANY_DOCUMENTS_A_FILE:
+                _print(text)
+            elif self._held is not None:
+                raise typer.BadParameter(
+                    f"{self.format} holds one document a file, and there are more. Add -o DIR."
+                )
+            else:
+                self._held = text  # until it is known to be the only one
+                if self.format == "pdtb":
+                    note("left out: the raw text, which -o DIR writes too")
+        except DiscourseError as error:
+            self.refuse(error)
+
+    def refuse(self, error: DiscourseError) -> None:
+        self.refused += 1
+        print(f"error: {error}", file=sys.stderr)
+
+    def note(self, note: str) -> None:
+        """Print `place: message`. A message that keeps coming is counted, not repeated."""
+        message = note.partition(": ")[2] or note
+        self._notes[message] += 1
+        if self._notes[message] <= _NOTE_REPEATS:
+            print(f"note: {note}", file=sys.stderr)
+
+    def _save(self, folder: Path, document: Document, text: str) -> None:
+        name = self._unused_name(document.id)
+        if self.format == "pdtb":  # the PDTB Annotator's layout
+            files = {
+                folder / "raw" / "00" / f"{name}.txt": document.text,
+                folder / "gold" / "00" / f"{name}.txt": text,
+            }
+        else:
+            files = {folder / f"{name}.{self.format}": text}
+        for path in files:
+            if not self._inputs.isdisjoint(_identities([path])):
+                raise InputError(
+                    "this is an input, and is not overwritten",
+                    remedy="Give -o another folder.",
+                    file=path,
+                )
+        write_all_atomically(files)
+
+    def _unused_name(self, id: str) -> str:
+        safe = _UNSAFE_IN_NAMES.sub("_", id).encode()[:_NAME_BYTES].decode(errors="ignore")
+        name = base = safe or "document"
+        # Letter case alone does not tell files apart on macOS and Windows.
+        while name.casefold() in self._names:
+            self._names[base.casefold()] += 1
+            name = f"{base}-{self._names[base.casefold()]}"
+        self._names[name.casefold()] = 1
+        if name != id:
+            self.note(f"{id}: written under the name {name}")
+        return name
+
+
+def _print(text: str) -> None:
+    sys.stdout.buffer.write(to_bytes(text))
+    sys.stdout.buffer.flush()
+
+
+def _identities(paths: Iterable[AnyPath]) -> Iterator[tuple[int, int]]:
+    """Device and inode, which a file keeps under any link or spelling of its path."""
+    for path in paths:
+        for file in list_files(path, lambda error: None) if os.path.isdir(path) else [path]:
+            with suppress(OSError):
+                status = os.stat(sys.stdin.fileno() if str(file) == STANDARD_INPUT else file)
+                yield status.st_dev, status.st_ino

@@ -1,0 +1,171 @@
+"""The XML of rstWeb and RSTTool: rs3, and rs4 less its signals and secondary edges."""
+
+from __future__ import annotations
+
+import re
+from html import escape
+from xml.parsers import expat
+
+from discourse_plugins.errors import FormatError
+from discourse_plugins.formats.edu_text import (
+    document_of,
+    one_line,
+    printable,
+    without_inner_satellites,
+    written_edus,
+    written_tree,
+)
+from discourse_plugins.formats.notes import Note, ignore
+from discourse_plugins.formats.rs3_tree import SEGMENT, Node, branches_of, nodes_of
+from discourse_plugins.formats.text import BOM, to_bytes
+from discourse_plugins.structures.annotated_tree import SPAN, DeclaredRelation
+from discourse_plugins.structures.document import Document
+
+PARAGRAPH_MARK = re.compile("(?<!#)#####(?!#)")
+
+# rs3 has no paragraphs, and `#####` would show in the editors as text. So ours are listed in a
+# comment after the tree, and a file that has this comment keeps `#####` as text.
+_PARAGRAPH_COMMENT = "paragraphs start at segments:"
+# The editors need a relation of each kind.
+_STAND_INS = (DeclaredRelation("elaboration", False), DeclaredRelation("joint", True))
+_NOT_KEPT = {"signal": "signals", "secedge": "secondary edges", "schema": "schemas"}
+
+
+def read_rs3(text: str, id: str = "", note: Note = ignore) -> Document:
+    file = _Rs3File(text, note)
+    segments = [node for node in file.nodes if node.kind == SEGMENT]
+    for node in file.nodes:
+        if node.relation.lower() in file.schemas | {SPAN}:
+            node.relation = SPAN
+    if file.paragraph_starts is None:
+        edus = [PARAGRAPH_MARK.split("".join(node.text)) for node in segments]
+    else:
+        edus = [[""] * (n.id in file.paragraph_starts) + ["".join(n.text)] for n in segments]
+    return document_of(edus, id, note).replace(
+        annotated_rst=branches_of(file.nodes, file.inventory, note),
+        inventory=dict.fromkeys(file.inventory),
+    )
+
+
+class _Rs3File:
+    """The elements of a file, with their lines. No entity is expanded and nothing is fetched."""
+
+    def __init__(self, text: str, note: Note) -> None:
+        self.nodes: list[Node] = []
+        self.inventory: list[DeclaredRelation] = []
+        self.schemas: set[str] = set()
+        self.paragraph_starts: set[str] | None = None
+        self._note = note
+        self._tags: set[str] = set()
+        self._segment: Node | None = None
+        xml = text.removeprefix(BOM).lstrip()  # nothing may stand before an XML declaration
+        self._lines_before = text.count("\n", 0, len(text) - len(xml))
+        self._parser = parser = expat.ParserCreate("utf-8")
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._text
+        parser.CommentHandler = self._comment
+        parser.EntityDeclHandler = parser.SkippedEntityHandler = self._entity
+        try:
+            parser.Parse(to_bytes(xml), True)
+        except expat.ExpatError as error:
+            reason = expat.ErrorString(error.code)
+            in_text = "token" in reason or "entity" in reason
+            raise FormatError(
+                f"the XML is broken at column {error.offset + 1}: {reason}",
+                remedy="Write a bare & as &amp; and a bare < as &lt;." if in_text else None,
+                line=error.lineno + self._lines_before,
+            ) from None
+        if "body" not in self._tags:
+            raise FormatError("there is no <body>")
+
+    @property
+    def _line(self) -> int:
+        return self._parser.CurrentLineNumber + self._lines_before
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        def value(name: str) -> str:
+            return one_line(attributes.get(name, ""))
+
+        tag = tag.lower()
+        if not self._tags and tag != "rst":
+            raise FormatError(f"the root element is <{tag}>, not <rst>", line=self._line)
+        if tag in _NOT_KEPT and tag not in self._tags:
+            self._note(f"left out: {_NOT_KEPT[tag]}")
+        self._tags.add(tag)
+        if tag == "rel" and value("type"):
+            multinuclear = value("type").lower() == "multinuc"
+            self.inventory.append(DeclaredRelation(value("name"), multinuclear))
+        elif tag == "rel":
+            self.schemas.add(value("name").lower())
+        elif tag in (SEGMENT, "group"):
+            if not value("id"):
+                raise FormatError(f"a {tag} has no id", line=self._line)
+            multinuclear = value("type").lower() == "multinuc"
+            kind = SEGMENT if tag == SEGMENT else "multinuc" if multinuclear else SPAN
+            self.nodes.append(
+                Node(value("id"), kind, value("parent"), value("relname"), self._line)
+            )
+            self._segment = self.nodes[-1] if tag == SEGMENT else None
+
+    def _end(self, tag: str) -> None:
+        if tag.lower() == SEGMENT:
+            self._segment = None
+
+    def _text(self, text: str) -> None:
+        if self._segment:
+            self._segment.text.append(text)
+        elif text.strip():
+            self._note("left out: text outside every segment")
+
+    def _comment(self, comment: str) -> None:
+        _, found, ids = comment.partition(_PARAGRAPH_COMMENT)
+        if found:
+            self.paragraph_starts = set(ids.split())
+
+    def _entity(self, name: str, *details: object) -> None:
+        raise FormatError(
+            f"the XML entity {name!r} is not allowed, because entities are never expanded",
+            remedy="Write its text in its place.",
+            line=self._line,
+        )
+
+
+def write_rs3(document: Document, note: Note = ignore) -> str:
+    edus = written_edus(document, note)
+    declared = [
+        DeclaredRelation(printable(entry.name, note), entry.multinuclear)
+        for entry in document.inventory
+    ]
+    branches = without_inner_satellites(written_tree(document, note), note)
+    nodes, used = nodes_of(branches, len(edus), [*declared, *_STAND_INS], note)
+    declared += used
+    kinds = {entry.multinuclear for entry in declared}
+    declared += (entry for entry in _STAND_INS if entry.multinuclear not in kinds)
+
+    lines = ["<rst>", "\t<header>", "\t\t<relations>"]
+    for entry in dict.fromkeys(declared):
+        kind = "multinuc" if entry.multinuclear else "rst"
+        lines.append(f'\t\t\t<rel name="{_escaped(entry.name, True)}" type="{kind}"/>')
+    lines += "\t\t</relations>", "\t</header>", "\t<body>"
+    texts = [" ".join(filter(None, pieces)) for pieces in edus]
+    for index, node in enumerate(nodes):
+        link = f' parent="{node.parent}" relname="{_escaped(node.relation, True)}"'
+        link = link if node.parent else ""
+        if node.kind == SEGMENT:
+            lines.append(f'\t\t<segment id="{node.id}"{link}>{_escaped(texts[index])}</segment>')
+        else:
+            lines.append(f'\t\t<group id="{node.id}" type="{node.kind}"{link}/>')
+    lines += "\t</body>", "</rst>"
+
+    if any(len(list(filter(None, pieces))) > 1 for pieces in edus):
+        note("left out: paragraph breaks inside an EDU")
+    starts = [str(number) for number, pieces in enumerate(edus, 2) if not pieces[-1]]
+    if starts or any(map(PARAGRAPH_MARK.search, texts)):
+        lines.append(f"<!-- {_PARAGRAPH_COMMENT} {' '.join(['1', *starts])} -->")
+    return "\n".join(lines) + "\n"
+
+
+def _escaped(text: str, attribute: bool = False) -> str:
+    text = escape(text, quote=False)
+    return text.replace('"', "&quot;").replace("\t", "&#9;") if attribute else text
