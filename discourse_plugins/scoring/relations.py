@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 
 from discourse_plugins.scoring.counts import Counts, percent
 from discourse_plugins.scoring.positions import Positions, shared_positions
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.intra_sentential import intra_sentential
+from discourse_plugins.structures.intra_sentential import IMPLICIT_TYPES, intra_sentential
 from discourse_plugins.structures.relation import Relation, level2
 from discourse_plugins.structures.span import Offsets
 
@@ -27,11 +28,15 @@ class ScoredRelation:
     senses: tuple[str, ...]
 
     @property
+    def arguments(self) -> tuple[Argument, Argument]:
+        return self.arg1, self.arg2
+
+    @property
     def sense(self) -> str:
         return self.senses[0] if self.senses else NO_SENSE
 
     def accepts(self, predicted: ScoredRelation) -> bool:
-        return predicted.sense in self.senses
+        return predicted.sense in (self.senses or (NO_SENSE,))
 
 
 Pair = tuple[ScoredRelation, ScoredRelation]
@@ -46,14 +51,17 @@ def scored_relations(
     judged by its own sentences if it has any, so a wrong boundary excuses no wrong relation.
     """
     in_gold, in_predicted = shared_positions(gold, predicted)
-    wanted, found = gold.relations, predicted.relations
-    if gold.has("sentences"):
-        if not predicted.has("sentences"):
-            sentences = (span for span in in_gold.spans(gold.sentences) if span[0] < span[1])
-            predicted = predicted.replace(sentences=map(in_predicted.offsets, sentences))
-        wanted = intra_sentential(gold, keep_linked=keep_linked)
-        found = intra_sentential(predicted, keep_linked=keep_linked)
-    return _merged(wanted, in_gold), _merged(found, in_predicted)
+    if not gold.has("sentences"):
+        return _merged(gold.relations, in_gold), _merged(predicted.relations, in_predicted)
+    if not predicted.has("sentences"):
+        sentences = (span for span in in_gold.spans(gold.sentences) if span[0] < span[1])
+        predicted = predicted.replace(sentences=map(in_predicted.offsets, sentences))
+    wanted = _merged(intra_sentential(gold, keep_linked=keep_linked), in_gold)
+    found = _merged(intra_sentential(predicted, keep_linked=keep_linked), in_predicted)
+    # A tagger may find one argument only. That counts, unless gold has the same half.
+    halves_in_gold = _halves(gold, in_gold)
+    halves = [half for half in _halves(predicted, in_predicted) if half not in halves_in_gold]
+    return wanted, found + halves
 
 
 def relation_counts(gold: Document, predicted: Document, *, keep_linked: bool = False) -> Counts:
@@ -65,10 +73,7 @@ def relation_counts(gold: Document, predicted: Document, *, keep_linked: bool = 
 def headline_counts(gold: list[ScoredRelation], predicted: list[ScoredRelation]) -> Counts:
     counts = Counts()
     count_arguments(counts, "arguments", gold=gold, predicted=predicted)
-    pairs = exact_pairs(gold, predicted)
-    right = sum(wanted.accepts(found) for wanted, found in pairs)
-    counts.add_totals("end_to_end", gold=len(gold), predicted=len(predicted), matched=right)
-    count_senses(counts, "exact_arguments", pairs)
+    count_senses(counts, "exact_arguments", exact_pairs(gold, predicted))
     return counts
 
 
@@ -81,25 +86,27 @@ def relation_scores(counts: Counts) -> dict[str, float]:
         "sense_accuracy": senses["accuracy"],
         "first_sense_accuracy": senses["first_sense_accuracy"],
         "sense_weighted_f1": senses["weighted_f1"],
-        "f1": counts.f1("end_to_end"),
+        "f1": counts.f1("arguments", "end_to_end"),
     }
 
 
 def exact_pairs(gold: Iterable[ScoredRelation], predicted: Iterable[ScoredRelation]) -> list[Pair]:
-    found = {(relation.arg1, relation.arg2): relation for relation in predicted}
-    return [(one, found[one.arg1, one.arg2]) for one in gold if (one.arg1, one.arg2) in found]
+    found = {relation.arguments: relation for relation in predicted}
+    return [(wanted, found[wanted.arguments]) for wanted in gold if wanted.arguments in found]
 
 
 def count_arguments(
     counts: Counts, *key: str, gold: list[ScoredRelation], predicted: list[ScoredRelation]
 ) -> None:
-    for name, parts in (("arg1", slice(0, 1)), ("arg2", slice(1, 2)), ("both", slice(0, 2))):
+    for name, field in (("arg1", "arg1"), ("arg2", "arg2"), ("both", "arguments")):
         counts.add_items(
             *key,
             name,
-            gold=((relation.arg1, relation.arg2)[parts] for relation in gold),
-            predicted=((relation.arg1, relation.arg2)[parts] for relation in predicted),
+            gold=filter(None, map(attrgetter(field), gold)),
+            predicted=filter(None, map(attrgetter(field), predicted)),
         )
+    right = sum(wanted.accepts(found) for wanted, found in exact_pairs(gold, predicted))
+    counts.add_totals(*key, "end_to_end", gold=len(gold), predicted=len(predicted), matched=right)
 
 
 def count_senses(counts: Counts, setting: str, pairs: Iterable[Pair]) -> None:
@@ -129,6 +136,11 @@ def sense_scores(counts: Counts, setting: str) -> dict[str, float]:
         "weighted_f1": weighted / count if count else 0.0,
         "count": round(count),
     }
+
+
+def _halves(document: Document, positions: Positions) -> list[ScoredRelation]:
+    implicit = (one for one in document.relations if one.type.lower() in IMPLICIT_TYPES)
+    return _merged((one for one in implicit if bool(one.arg1) != bool(one.arg2)), positions)
 
 
 def _merged(relations: Iterable[Relation], positions: Positions) -> list[ScoredRelation]:

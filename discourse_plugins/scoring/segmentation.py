@@ -26,9 +26,14 @@ def segmentation_counts(gold: Document, predicted: Document) -> Counts:
 
 def segmentation_scores(counts: Counts) -> dict[str, float]:
     """Precision, recall and F1 of the EDU boundaries."""
-    return counts.figures("edus")
+    return _boundary_scores(counts, "edus")
 
 
 def sentence_scores(counts: Counts) -> dict[str, float]:
     """Precision, recall and F1 of the sentence boundaries."""
-    return counts.figures("sentences")
+    return _boundary_scores(counts, "sentences")
+
+
+def _boundary_scores(counts: Counts, layer: str) -> dict[str, float]:
+    figures = counts.figures(layer)
+    return {name: figures[name] for name in ("precision", "recall", "f1")}

@@ -8,7 +8,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import overload
 
 from discourse_plugins.structures.span import Offsets
@@ -43,6 +43,13 @@ class EduSets(Sequence[tuple[int, ...]]):
     def holds(self, edu: int, other: int) -> bool:
         """Whether `other in self[edu]`, without spelling the set out."""
         return bool(self._masks[edu] >> other & 1)
+
+    def reach_back(self, edus: Iterable[int]) -> Iterator[bool]:
+        """For each of these EDUs, whether its set holds one that was listed before it."""
+        earlier = 0
+        for edu in edus:
+            yield bool(self._masks[edu] & earlier)
+            earlier |= 1 << edu
 
 
 def heads(nodes: Sequence[RstNode], edu_count: int) -> dict[Offsets, tuple[int, ...]]:

@@ -89,9 +89,7 @@ def test_boundaries_are_starts_the_first_included():
     gold = Document("a b c d", edus=[(0, 1), (2, 5), (6, 7)], sentences=[(0, 5), (6, 7)])
     guess = Document("\ufeffa  b c d", edus=[(0, 2), (2, 9)], sentences=[(0, 9)])
     counts = segmentation_counts(gold, guess)
-    assert segmentation_scores(counts) == approx(
-        {"precision": 100, "recall": 200 / 3, "f1": 80, "gold": 3, "predicted": 2}
-    )
+    assert segmentation_scores(counts) == approx({"precision": 100, "recall": 200 / 3, "f1": 80})
     assert sentence_scores(counts)["f1"] == approx(200 / 3)
 
 

@@ -1,0 +1,171 @@
+"""Every score for the layers that two sets of documents share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from discourse_plugins.errors import InputError
+from discourse_plugins.scoring import anaphors, coreference, parseval, relations, segmentation
+from discourse_plugins.scoring.counts import Counts, total
+from discourse_plugins.scoring.label_sets import CLASSES, label_mismatch
+from discourse_plugins.scoring.pairing import (
+    DocumentPair,
+    by_word_position,
+    differs_in_words_only,
+    listed,
+    pair_documents,
+)
+from discourse_plugins.scoring.relation_details import detail_counts, detail_scores
+from discourse_plugins.structures.document import Document
+
+# Each key of the report: the layer that both sides need, and what makes its figures.
+SECTIONS: dict[str, tuple[str, Callable[[Counts], dict[str, float]]]] = {
+    "parseval": ("rst", parseval.parseval_scores),
+    "rst_parseval": ("rst", parseval.rst_parseval_scores),
+    "segmentation": ("edus", segmentation.segmentation_scores),
+    "sentences": ("sentences", segmentation.sentence_scores),
+    "relations": ("relations", relations.relation_scores),
+    "coreference": ("clusters", coreference.coreference_scores),
+}
+LAYERS = tuple(dict.fromkeys(layer for layer, _ in SECTIONS.values()))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The counts of each pair of documents, the layers that both sides have, and any warnings."""
+
+    pairs: list[DocumentPair]
+    counts: list[Counts]
+    layers: list[str]
+    vein_clusters: str
+    notes: list[str]
+
+
+def score_documents(
+    gold: Iterable[Document],
+    predicted: Iterable[Document],
+    *,
+    classes: str | None = None,
+    keep_linked: bool = False,
+    intervals: bool = False,
+) -> dict[str, Any]:
+    """What `discourse score --json` prints. docs/scoring.md describes each key.
+
+    `classes` is "gum" or "rst-dt", to map fine RST relation names on both sides.
+    """
+    comparison = compare(gold, predicted, classes=classes, keep_linked=keep_linked)
+    counts, notes = total(comparison.counts), list(comparison.notes)
+    report: dict[str, Any] = {
+        section: scores(counts)
+        for section, (layer, scores) in SECTIONS.items()
+        if layer in comparison.layers
+    }
+    if "rst" in comparison.layers:
+        report["parseval_by_relation"] = parseval.scores_by_relation(counts)
+    if "relations" in comparison.layers:
+        details = (detail_counts(*pair, keep_linked=keep_linked) for pair in comparison.pairs)
+        report["relation_details"] = detail_scores(total(details))
+    if "clusters" in comparison.layers:
+        report["coreference_details"] = {
+            measure: coreference.measure_figures(counts, measure)
+            for measure in (*coreference.MEASURES, "mentions")
+        }
+    if shares := anaphors.vein_scores(counts):
+        anaphor_count = round(max(counts["veins", tree, "anaphors"] for tree in shares))
+        report["veins"] = {
+            **shares,
+            "clusters": comparison.vein_clusters,
+            "anaphors": anaphor_count,
+        }
+    if intervals:
+        from discourse_plugins.scoring import bootstrap
+
+        report["intervals"] = {}
+        bounds = bootstrap.intervals(
+            [comparison.counts], lambda sample: headline_figures(sample, comparison.layers)
+        )
+        for name, interval in bounds.items():
+            section, figure = name.split(".")
+            report["intervals"].setdefault(section, {})[figure] = list(interval)
+        notes += filter(None, [bootstrap.few_documents_note(len(comparison.pairs))])
+    return {**report, "documents": len(comparison.pairs), "notes": notes}
+
+
+def compare(
+    gold: Iterable[Document],
+    predicted: Iterable[Document],
+    *,
+    classes: str | None = None,
+    keep_linked: bool = False,
+) -> Comparison:
+    """Pair the documents, and count what the headline figures need."""
+    pairs, notes = pair_documents(list(gold), list(predicted)), []
+    reworded = {wanted.id for wanted, found in pairs if differs_in_words_only(wanted, found)}
+    if reworded:
+        notes.append(
+            f"The words of {listed(sorted(reworded))} differ, so their positions are used."
+        )
+        pairs = [(a, by_word_position(a, b) if a.id in reworded else b) for a, b in pairs]
+    gold, predicted = zip(*pairs, strict=True)
+    gold_layers, predicted_layers = _layers_of(gold), _layers_of(predicted)
+    layers = [layer for layer in gold_layers if layer in predicted_layers]
+    if not layers:
+        raise InputError(
+            f"there is nothing to score: gold has {', '.join(gold_layers) or 'only text'}, "
+            f"and the prediction has {', '.join(predicted_layers) or 'only text'}",
+            remedy="Give two analyses that share a layer.",
+        )
+    gold_clusters = any(document.clusters for document in gold)
+    counts = []
+    for pair in pairs:
+        parts = [
+            segmentation.segmentation_counts(*pair),
+            anaphors.vein_counts(*pair, gold_clusters=gold_clusters),
+        ]
+        if "rst" in layers:
+            parts.append(parseval.parseval_counts(*pair, CLASSES[classes] if classes else None))
+        if "relations" in layers:
+            parts.append(relations.relation_counts(*pair, keep_linked=keep_linked))
+        if "clusters" in layers:
+            parts.append(coreference.coreference_counts(*pair))
+        counts.append(total(parts))
+    notes += _coverage_notes(pairs, layers)
+    if not classes:
+        notes += filter(None, [label_mismatch(gold, predicted)])
+    return Comparison(pairs, counts, layers, "gold" if gold_clusters else "predicted", notes)
+
+
+def headline_figures(counts: Counts, layers: Sequence[str]) -> dict[str, float]:
+    """The percent figures of these layers, and the vein figures, as `section.name`."""
+    sections = {key: scores(counts) for key, (layer, scores) in SECTIONS.items() if layer in layers}
+    sections["veins"] = anaphors.vein_scores(counts)
+    return {
+        f"{section}.{name}": value
+        for section, figures in sections.items()
+        for name, value in figures.items()
+    }
+
+
+def _layers_of(documents: Sequence[Document]) -> list[str]:
+    return [layer for layer in LAYERS if any(document.has(layer) for document in documents)]
+
+
+def _coverage_notes(pairs: Sequence[DocumentPair], layers: Iterable[str]) -> list[str]:
+    notes = []
+    for layer in layers:
+        if ids := [gold.id for gold, found in pairs if gold.has(layer) and not found.has(layer)]:
+            notes.append(f'The prediction has no "{layer}" for {listed(ids)}: all count as missed.')
+        if ids := [gold.id for gold, _ in pairs if not gold.has(layer)]:
+            notes.append(
+                f'Gold has no "{layer}" for {listed(ids)}: that layer is not scored there.'
+            )
+        if not any(getattr(document, layer) for pair in pairs for document in pair):
+            notes.append(f'"{layer}" is empty on both sides, and its figures are given as 0.')
+        if layer == "relations" and any(g.relations and not g.has("sentences") for g, _ in pairs):
+            notes.append(
+                "Gold has no sentences, so all its relations are scored, "
+                "not only the implicit ones inside a sentence."
+            )
+    return notes

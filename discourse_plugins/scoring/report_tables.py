@@ -1,0 +1,89 @@
+"""A score report laid out for people."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from discourse_plugins.scoring.tables import Cell, Table
+
+TITLES = {
+    "parseval": "Original Parseval, F1",
+    "rst_parseval": "RST-Parseval, F1",
+    "segmentation": "EDU boundaries",
+    "sentences": "Sentence boundaries",
+    "relations": "Relations",
+    "coreference": "Coreference, F1",
+    "veins": "Anaphors with an antecedent on their vein, %",
+}
+_NAMES = {
+    "f1": "F1",
+    "arg1_f1": "Arg1 F1",
+    "arg2_f1": "Arg2 F1",
+    "first_sense_accuracy": "First-sense accuracy",
+    "sense_weighted_f1": "Sense weighted F1",
+    "weighted_f1": "Weighted F1",
+    "both": "Both arguments",
+    "several_in_sentence": "Several in a sentence",
+    "muc": "MUC",
+    "b3": "B3",
+    "ceafe": "CEAF-e",
+    "conll": "CoNLL",
+}
+
+
+def figure_title(name: str, section: str = "") -> str:
+    if (section, name) == ("relations", "f1"):
+        return "End-to-end F1"
+    return _NAMES.get(name, name.replace("_", " ").capitalize())
+
+
+def report_tables(report: Mapping[str, Any]) -> list[Table]:
+    """The headline table of each layer, then the details."""
+    tables = [_headline(report, section) for section in TITLES if section in report]
+    if rows := report.get("parseval_by_relation"):
+        tables.append(_grid("Original Parseval by relation", rows, keep_names=True))
+    if rows := report.get("coreference_details"):
+        tables.append(_grid("Coreference by measure", rows))
+    if details := report.get("relation_details"):
+        tables += (table for table in _relation_tables(details) if table.rows)
+    return tables
+
+
+def _headline(report: Mapping[str, Any], section: str) -> Table:
+    figures, title = dict(report[section]), TITLES[section]
+    if section == "veins":
+        title += f" ({figures.pop('anaphors')} anaphors, {figures.pop('clusters')} clusters)"
+    rows: list[list[Cell]] = [["Score", *figures.values()]]
+    if bounds := report.get("intervals", {}).get(section):
+        rows.append(["95% interval", *("{:.1f} to {:.1f}".format(*bounds[n]) for n in figures)])
+    return Table(title, ["", *(figure_title(name, section) for name in figures)], rows)
+
+
+def _relation_tables(details: Mapping[str, Any]) -> Iterator[Table]:
+    yield _grid("Arguments, exact match", details["arguments"])
+    yield _grid("Tags", details["tags"], keep_names=True)
+    yield _grid("Argument order", details["order"], keep_names=True)
+    if details["several_in_sentence"]["both"]["gold"]:
+        yield _grid("Sentences with several relations", details["several_in_sentence"])
+    yield _grid("Recall on the hard cases", details["recall"])
+    by_sense = {
+        sense: {f"{name}_f1": parts[name]["f1"] for name in ("arg1", "arg2")}
+        | {name: parts["both"][name] for name in ("gold", "predicted")}
+        for sense, parts in details["arguments_by_sense"].items()
+    }
+    yield _grid("Arguments by sense", by_sense, keep_names=True)
+    senses = details["senses"]
+    summary = {
+        setting: {name: value for name, value in figures.items() if not isinstance(value, dict)}
+        for setting, figures in senses.items()
+    }
+    yield _grid("Senses", summary)
+    yield _grid("Senses on exact arguments", senses["exact_arguments"]["by_sense"], keep_names=True)
+
+
+def _grid(title: str, rows: Mapping[str, Mapping[str, float]], keep_names: bool = False) -> Table:
+    header = ["", *map(figure_title, next(iter(rows.values()), ()))]
+    names = list(rows) if keep_names else map(figure_title, rows)
+    cells = [[name, *row.values()] for name, row in zip(names, rows.values(), strict=True)]
+    return Table(title, header, cells)

@@ -1,0 +1,1 @@
+"""`discourse experiment`: configs trained over seeds and folds, and compared."""

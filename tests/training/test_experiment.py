@@ -1,0 +1,249 @@
+"""Experiments, with a stand-in for AllenNLP so that nothing trains."""
+
+import csv
+import shutil
+import sys
+import threading
+import zipfile
+
+import pytest
+from typer.testing import CliRunner
+
+from discourse_plugins.cli.main import build_app
+from discourse_plugins.cli.training_stack import require_training_stack
+from discourse_plugins.errors import DiscourseError, ModelError
+from discourse_plugins.formats.files import write_document
+from discourse_plugins.scoring import bootstrap
+from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.tree import RstNode
+from discourse_plugins.training.experiment.plan import Plan, claimed, config_names
+from discourse_plugins.training.experiment.results import collect_results
+from discourse_plugins.training.experiment.schedule import carry_out
+
+DOCUMENTS = 20
+
+
+@pytest.fixture(autouse=True)
+def fewer_resamples(monkeypatch):
+    monkeypatch.setattr(bootstrap, "SAMPLES", 300)
+
+
+def document(number, nuclearity="NS"):
+    return Document(
+        "Ana left, she said",
+        f"doc{number}",
+        edus=[(0, 9), (10, 18)],
+        rst=[RstNode((0, 2), 1, nuclearity, "attribution")],
+        clusters=[[(0, 3), (10, 13)]],
+    )
+
+
+def checkpoint(folder, epoch):
+    folder.mkdir(parents=True, exist_ok=True)
+    for part in ("model", "training"):
+        with zipfile.ZipFile(folder / f"{part}_state_e{epoch}_b0.th", "w") as file:
+            file.writestr("data.pkl", "state")
+
+
+class StandIn:
+    """Gets right the first `right + seed` documents. `faults` maps a run to what it raises."""
+
+    def __init__(self, faults=None):
+        self.faults, self.trained, self.stopped = faults or {}, [], False
+
+    def train(self, run, recover):
+        assert recover or not run.folder.exists()
+        self.trained.append((str(run), recover))
+        checkpoint(run.folder, 1)
+        run.archive.touch()  # AllenNLP leaves one even when it is interrupted
+        if fault := self.faults.get(str(run)):
+            raise fault
+
+    def predict(self, run, output):
+        right = run.config["right"] + run.seed
+        guesses = (document(n, "NS" if n < right else "SN") for n in self.numbers(run))
+        output.write_text("".join(map(write_document, guesses)))
+
+    def gold(self, run):
+        return map(document, self.numbers(run))
+
+    def numbers(self, run):
+        return range(run.fold or 0, run.config.get("documents", DOCUMENTS), run.folds or 1)
+
+    def stop(self):
+        self.stopped = True
+
+
+def plan_of(root, seeds=2, folds=None, split="test", **rights):
+    configs = {name: {"right": right} for name, right in (rights or {"a": 4, "b": 14}).items()}
+    return Plan(root, configs, seeds, folds, split)
+
+
+def carried_out(plan, runner=None, jobs=1):
+    runner = runner or StandIn()
+    with claimed(plan):
+        carry_out(plan, runner, jobs, lambda message: None)
+    return runner.trained
+
+
+def command(*arguments):
+    words = ["experiment", *map(str, arguments)]
+    return CliRunner().invoke(build_app(("experiment",)), words, catch_exceptions=False)
+
+
+def test_a_stopped_experiment_goes_on_without_repeating_finished_runs(tmp_path):
+    plan, first = plan_of(tmp_path), StandIn({"b seed 2": KeyboardInterrupt()})
+    with pytest.raises(KeyboardInterrupt):
+        carried_out(plan, first)
+    assert first.stopped
+    assert carried_out(plan) == [("b seed 2", True)]
+    assert carried_out(plan) == []
+
+
+def test_a_failed_run_costs_only_itself(tmp_path):
+    plan = plan_of(tmp_path)
+    with pytest.raises(ModelError, match="1 of 4 runs failed: a seed 1"):
+        carried_out(plan, StandIn({"a seed 1": ModelError("out of memory")}))
+    assert [run.finished for run in plan.runs] == [False, True, True, True]
+    with pytest.raises(DiscourseError, match="1 of 4 runs have no test predictions"):
+        collect_results(plan)
+
+
+@pytest.mark.parametrize(("epochs", "recover"), [([1], False), ([1, 2], True)])
+def test_a_checkpoint_that_was_cut_short_is_not_used(tmp_path, epochs, recover):
+    plan = plan_of(tmp_path, seeds=1, a=4)
+    with claimed(plan):
+        folder = plan.runs[0].folder
+    for epoch in epochs:
+        checkpoint(folder, epoch)
+    last = folder / f"training_state_e{epochs[-1]}_b0.th"
+    last.write_bytes(last.read_bytes()[:40])
+    assert carried_out(plan) == [("a seed 1", recover)]
+    assert not list(folder.glob("*_e2_*"))
+
+
+def test_jobs_train_side_by_side(tmp_path):
+    together = threading.Barrier(2, timeout=60)
+
+    class Meeting(StandIn):
+        def train(self, run, recover):
+            together.wait()
+            super().train(run, recover)
+
+    assert len(carried_out(plan_of(tmp_path), Meeting(), jobs=2)) == 4
+
+
+def test_more_seeds_configs_and_splits_reuse_what_is_trained(tmp_path):
+    carried_out(plan_of(tmp_path, seeds=1, a=4))
+    assert [name for name, _ in carried_out(plan_of(tmp_path))] == [
+        "b seed 1",
+        "a seed 2",
+        "b seed 2",
+    ]
+    on_dev = plan_of(tmp_path, split="dev")
+    assert carried_out(on_dev) == [] and all(run.finished for run in on_dev.runs)
+
+
+def test_a_deleted_archive_never_costs_the_predictions(tmp_path):
+    plan = plan_of(tmp_path, seeds=1, a=4)
+    carried_out(plan)
+    plan.runs[0].archive.unlink()
+    with pytest.raises(ModelError):
+        carried_out(plan_of(tmp_path, seeds=1, split="dev", a=4))
+    assert plan.runs[0].finished
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"a": 5, "b": 14}, "its a differs in right"),
+        ({"a": 4, "c": 14}, "it has runs of b"),
+        ({"folds": 2}, "it has no folds"),
+    ],
+)
+def test_another_experiments_folder_is_left_as_it_is(tmp_path, changes, message):
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    carried_out(plan_of(tmp_path))
+    before = contents()
+    with pytest.raises(DiscourseError, match=f"holds another experiment: {message}"):
+        carried_out(plan_of(tmp_path, **changes))
+    assert contents() == before
+
+
+def test_a_config_that_never_trained_may_be_mended(tmp_path):
+    with claimed(plan_of(tmp_path, a="typo")):
+        pass
+    assert len(carried_out(plan_of(tmp_path, a=4))) == 2
+
+
+def test_a_folder_of_other_files_or_one_in_use_is_refused(tmp_path):
+    with claimed(plan_of(tmp_path / "busy")), pytest.raises(DiscourseError, match="still working"):
+        carried_out(plan_of(tmp_path / "busy"))
+    with pytest.raises(DiscourseError, match="neither an empty folder nor an experiment"):
+        carried_out(plan_of(tmp_path))
+    assert [path.name for path in tmp_path.iterdir()] == ["busy"]
+
+
+def test_config_names(tmp_path):
+    paths = [tmp_path / name for name in ("gum/a.jsonnet", "paper/a.jsonnet", "gum/b.jsonnet")]
+    assert config_names(paths) == ["gum-a", "paper-a", "b"]
+    with pytest.raises(DiscourseError, match="given twice"):
+        config_names([paths[0], paths[0]])
+
+
+def test_each_run_has_its_seed_and_fold(tmp_path):
+    readers = {"dataset_reader": {"type": "r"}, "validation_dataset_reader": {"type": "r"}}
+    split = {"type": "fold", "fold": 2, "folds": 3}
+    assert Plan(tmp_path, {"a": readers}, 2, 3).runs[-1].overrides == {
+        **dict.fromkeys(["random_seed", "numpy_seed", "pytorch_seed"], 2),
+        **{f"{reader}.split": split for reader in readers},
+    }
+
+
+@pytest.mark.parametrize("folds", [None, 3])
+def test_results_find_a_planted_difference_and_no_other(tmp_path, folds):
+    plan = plan_of(tmp_path, folds=folds, a=4, same=4, better=14)
+    carried_out(plan)
+    results = collect_results(plan)
+    full = results.figures["parseval.full"]
+    assert (full["a"].values, full["a"].difference) == ([25, 30], None)
+    assert full["a"].deviation == pytest.approx(12.5**0.5)
+    assert (full["same"].difference.value, full["same"].difference.p_value) == (0, 1)
+    assert full["better"].difference.value == 50 and full["better"].difference.p_value < 0.01
+    # The EDUs and clusters were passed through, so they are no result.
+    assert {name.split(".")[0] for name in results.figures} == {"parseval", "rst_parseval", "veins"}
+    assert any("EDUs, clusters" in note for note in results.notes)
+
+
+def test_configs_with_other_documents_are_not_compared(tmp_path):
+    plan = Plan(tmp_path, {"a": {"right": 4}, "b": {"right": 4, "documents": 12}}, 1)
+    carried_out(plan)
+    results = collect_results(plan)
+    assert results.figures["parseval.full"]["b"].difference is None
+    assert any(note.startswith("b: Its documents") for note in results.notes)
+
+
+def test_the_report_is_made_again_from_the_documents_alone(tmp_path):
+    carried_out(plan_of(tmp_path / "trained"))
+    light = shutil.ignore_patterns("*.th", "*.gz", "trained", "config.json")
+    root = shutil.copytree(tmp_path / "trained", tmp_path / "copy", ignore=light)
+    assert "27.5 ± 3.5" in command("-o", root).stdout
+    assert "| b: Full | +50.0 |" in (root / "results.md").read_text()
+    with open(root / "results.csv") as file:
+        rows = {(row["config"], row["figure"]): row for row in csv.DictReader(file)}
+    assert float(rows["b", "parseval.full"]["mean"]) == 77.5
+    assert (root / "results.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("option", [("--overrides", "[1"), ("--folds", "1"), ("--seeds", "0")])
+def test_wrong_calls(tmp_path, option):
+    assert command("a.jsonnet", "-o", tmp_path / "out", *option).exit_code == 2
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_light_install_is_told_what_to_add(monkeypatch):
+    monkeypatch.setitem(sys.modules, "allennlp", None)
+    with pytest.raises(DiscourseError, match=r"pip install --no-deps allennlp==2\.10\.1"):
+        require_training_stack()
