@@ -76,7 +76,8 @@ def _relation(cells: list[str], length: int) -> Relation:
         connective=connective,
         other_senses=tuple(senses[1:]),
         link=None if link.lower() in ("", "false") else link,
-        details={key: value for key, value in row.items() if value},
+        # An empty offset is kept, or the writer would fill it in.
+        details={key: value for key, value in row.items() if value or key == "offset"},
     )
 
 

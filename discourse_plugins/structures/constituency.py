@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from discourse_plugins.errors import DocumentError, FormatError
 
 CLOSE = ")"
 TRACE = "-NONE-"
+
+Linearisation = tuple[list[str], list[int]]
 
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _FUNCTION_TAGS = re.compile(r"(?<=\w)[-=][\w=-]+$")
@@ -62,14 +64,18 @@ class Parse:
                 tokens.append(token if function_tags else _FUNCTION_TAGS.sub("", token))
         return tokens, positions
 
+    def without(self, leaves: Collection[int]) -> Parse:
+        """The tree less these leaves, counted from 0, and the phrases that they leave empty."""
+        tokens = list(self.tokens)
+        for leaf in leaves:
+            tokens[self.preterminals[leaf]] = f"({TRACE}"
+        return read_parse(str(replace(self, tokens=tuple(tokens)))) if leaves else self
+
     def __str__(self) -> str:
         parts = [token if token == CLOSE else f" {token}" for token in self.tokens]
         for position, leaf in zip(self.preterminals, self.leaves, strict=True):
             parts[position] += f" {leaf}"
         return "".join(parts).lstrip()
-
-
-Linearisation = tuple[list[str], list[int]]
 
 
 def read_parses(text: str) -> Iterator[Parse]:
@@ -137,7 +143,7 @@ def unescape(leaf: str) -> str:
 def check_parse(parse: Parse, words: Sequence[str], place: str = "the sentence") -> None:
     """Raise DocumentError unless the tree's leaves are these words, escapes and quotes aside."""
     for number, (leaf, word) in enumerate(zip_longest(parse.leaves, words), 1):
-        if leaf != word and (leaf is None or word is None or _plain(leaf) != _plain(word)):
+        if leaf != word and (leaf is None or word is None or comparable(leaf) != comparable(word)):
             in_tree, in_text = ("nothing" if side is None else repr(side) for side in (leaf, word))
             raise DocumentError(
                 f"the parse tree does not match {place}: "
@@ -146,5 +152,6 @@ def check_parse(parse: Parse, words: Sequence[str], place: str = "the sentence")
             )
 
 
-def _plain(word: str) -> str:
-    return _QUOTES.sub('"', unescape(word)).translate(_BRACKETS)
+def comparable(word: str) -> str:
+    """The word as it reads in a tree and in a text alike, whatever its quotes and escapes."""
+    return "".join(_QUOTES.sub('"', unescape(word)).translate(_BRACKETS).split())

@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 GUM = Layout(
     "GUM",
     expected="GUM's splits.md and dep/",
-    find=lambda folder: first_holding(folder, ["."], "splits.md"),
+    find=lambda folder: first_holding(folder, ["."], "splits.md", "dep"),
     splits=("train", "dev", "test", "test2"),
 )
 LAYERS = (
@@ -76,11 +76,7 @@ def _names(root: Path, split: str, encoding: str) -> list[str]:
         listed.pop("test2", None)
     names = [name for part in GUM.splits if split in (part, ALL) for name in listed.get(part, ())]
     if not names:
-        raise InputError(
-            f"this copy of GUM has no documents in the split {split!r}",
-            remedy="splits.md lists each split's documents, and dep/ must hold them.",
-            file=root,
-        )
+        raise GUM.empty(root, split)
     return names
 
 
@@ -142,6 +138,12 @@ def _relations(source: str, raw: str, alignment: WordAlignment) -> list[Relation
             arg1=alignment.move(relation.arg1),
             arg2=alignment.move(relation.arg2),
             connective=alignment.move(relation.connective),
+            # These count characters of the tokenised copy, and would mislead.
+            details={
+                key: value
+                for key, value in relation.details.items()
+                if key != "offset" and not key.endswith("_spans")
+            },
         )
         for relation in read_pdtb(source, raw, "").relations
     )

@@ -11,6 +11,7 @@ from discourse_plugins.formats.text import AnyPath
 
 ALL = "all"
 USUAL_SPLITS = ("train", "dev", "test")
+CHECK_VARIABLE = "If the path comes from an environment variable, check that it is set."
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,19 @@ class Layout:
 
     def holds(self, path: Path) -> bool:
         """Whether the path is this corpus, or names a split of it, rightly or not."""
-        return bool(self.find(path) or (not path.exists() and self.find(path.parent)))
+        may_name_split = path.name.lower() in self.splits or not path.exists()
+        return bool(self.find(path) or (may_name_split and self.find(path.parent)))
+
+    def empty(self, root: Path, split: str) -> InputError:
+        return InputError(
+            f"this copy of {self.name} has no documents in the split {split!r}",
+            remedy="Name another split, or add that part of the corpus.",
+            file=root,
+        )
 
     def locate(self, path: AnyPath) -> tuple[Path, str]:
         """The corpus's root and the split. The root alone means every split."""
-        path = Path(path).expanduser()
+        path = Path(path)
         split = path.name.lower()
         names_split = split in (*self.splits, ALL)
         if root := self.find(path):
@@ -45,7 +54,7 @@ class Layout:
         raise InputError(
             f"this folder does not hold {self.name}" if folder.is_dir() else "no such folder",
             remedy=f"Name the folder with {self.expected}, then the split, as in FOLDER/train. "
-            "If the path comes from an environment variable, check that it is set.",
+            + CHECK_VARIABLE,
             file=folder,
         )
 
@@ -56,3 +65,8 @@ def first_holding(folder: Path, places: Sequence[str], *patterns: str) -> Path |
         if all(any((folder / place).glob(pattern)) for pattern in patterns):
             return folder / place
     return None
+
+
+def visible(folder: Path, pattern: str) -> list[Path]:
+    """The matching files in order, without hidden ones such as the `._` copies of macOS."""
+    return sorted(file for file in folder.glob(pattern) if not file.name.startswith("."))
