@@ -1,7 +1,6 @@
 """`discourse experiment`: train configs over seeds and folds, and compare them."""
 
 import json
-import os
 import signal
 import sys
 from enum import StrEnum
@@ -33,7 +32,10 @@ def experiment(
         typer.Argument(help="The baseline first. With none, DIR's report is made again."),
     ] = None,
     seeds: Annotated[
-        int | None, typer.Option(min=1, max=1000, help="Seeds for each config.", show_default="1")
+        int | None,
+        typer.Option(
+            min=1, max=1000, help="Seeds for each config.", show_default="as DIR has, or 1"
+        ),
     ] = None,
     folds: Annotated[
         int | None, typer.Option(min=2, max=1000, help="Cross-validate over this many folds.")
@@ -55,27 +57,33 @@ def experiment(
 
     Repeat the command to go on after a stop: finished runs are kept.
     """
-    from discourse_plugins.training.experiment.plan import Plan, config_names, load_plan
+    from discourse_plugins.training.experiment.plan import (
+        Plan,
+        config_names,
+        load_plan,
+        recorded_seeds,
+    )
     from discourse_plugins.training.experiment.report import as_text, write_report
     from discourse_plugins.training.experiment.results import collect_results
 
     changes = _parse_overrides(overrides or "{}")
+    seeds = seeds or recorded_seeds(output)
     if configs:
         names = config_names(configs)
         require_training_stack()
         from discourse_plugins.training.experiment.allennlp_runner import evaluate_config
 
         evaluated = [evaluate_config(path, changes, split) for path in configs]
-        plan = Plan(output, dict(zip(names, evaluated, strict=True)), seeds or 1, folds, split)
+        plan = Plan(output, dict(zip(names, evaluated, strict=True)), seeds, folds, split)
         _train(plan, jobs)
     elif folds or overrides:
         raise typer.BadParameter("--folds and --overrides need at least one CONFIG")
     else:
         saved = load_plan(output, split)
-        plan = Plan(output, saved.configs, seeds or saved.seeds, saved.folds, split)
+        plan = Plan(output, saved.configs, seeds, saved.folds, split)
     results = collect_results(plan, classes=classes, keep_linked=keep_linked)
-    paths = write_report(results)
     print(as_text(results), flush=True)
+    paths = write_report(results)
     _say(f"wrote {', '.join(map(str, paths))}")
 
 
@@ -84,13 +92,12 @@ def _train(plan: "Plan", jobs: int) -> None:
     from discourse_plugins.training.experiment.plan import claimed
     from discourse_plugins.training.experiment.schedule import carry_out
 
-    os.environ.setdefault("DISCOURSE_CACHE", str(plan.root.resolve() / "shared"))
     jobs = max(1, min(jobs, sum(not run.finished for run in plan.runs)))
     # `kill` then stops the runs too, as Ctrl-C does.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with claimed(plan) as lock:
-            carry_out(plan, AllenNlpRunner(jobs, lock), jobs, _say)
+            carry_out(plan, AllenNlpRunner(plan.root, jobs, lock), jobs, _say)
     except KeyboardInterrupt:
         _say("stopped: repeat the command to go on from here")
         raise typer.Exit(INTERRUPTED) from None

@@ -10,7 +10,7 @@ import typer
 
 from discourse_plugins.errors import InputError
 from discourse_plugins.formats.corpora.any import read_corpus
-from discourse_plugins.scoring.confusion_picture import draw_confusion
+from discourse_plugins.scoring.confusion_picture import draw_confusion, sense_confusion
 from discourse_plugins.scoring.report import score_documents
 from discourse_plugins.scoring.report_tables import report_tables
 
@@ -65,11 +65,10 @@ def score(
     for note in report["notes"]:
         print(f"warning: {note}", file=sys.stderr)
     if confusion:
-        details = report.get("relation_details")
-        if not (matrix := details and details["senses"]["exact_arguments"]["confusion"]):
+        if not (matrix := sense_confusion(report)):
             raise InputError(
-                "there is no confusion matrix to draw: no predicted relation has both "
-                "arguments of a gold one",
+                "there is no confusion matrix to draw: no predicted relation has a sense and "
+                "both arguments of a gold one",
                 file=confusion,
             )
         draw_confusion(matrix, confusion)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,7 +14,8 @@ SAMPLES = 2000
 # With fewer documents than this, the resamples say too little about other documents.
 ENOUGH_DOCUMENTS = 10
 
-Figures = Callable[[Counts], Mapping[str, float]]
+Name = TypeVar("Name", bound=Hashable)
+Figures = Callable[[Counts], Mapping[Name, float]]
 # One system: for each of its runs, the counts of each document, always in the same order.
 System = Sequence[Sequence[Counts]]
 
@@ -28,14 +30,16 @@ class Difference:
     p_value: float
 
 
-def intervals(system: System, figures: Figures, seed: int = 0) -> dict[str, tuple[float, float]]:
+def intervals(
+    system: System, figures: Figures[Name], seed: int = 0
+) -> dict[Name, tuple[float, float]]:
     """A 95% interval for each figure's mean over the runs."""
     return {name: _interval(values) for name, values in _resampled(system, figures, seed).items()}
 
 
 def paired_bootstrap(
-    baseline: System, system: System, figures: Figures, seed: int = 0
-) -> dict[str, Difference]:
+    baseline: System, system: System, figures: Figures[Name], seed: int = 0
+) -> dict[Name, Difference]:
     """Compare the means over runs, giving both systems the same resampled documents."""
     if len({len(run) for run in (*baseline, *system)}) != 1:
         raise ValueError("a paired bootstrap needs the same documents in every run")
@@ -58,11 +62,11 @@ def few_documents_note(count: int) -> str | None:
     return f"The bootstrap has only {count} document(s) to draw from, so it is overconfident."
 
 
-def _resampled(system: System, figures: Figures, seed: int) -> dict[str, np.ndarray]:
+def _resampled(system: System, figures: Figures[Name], seed: int) -> dict[Name, np.ndarray]:
     size = len(system[0])
     # shape: (samples, documents); how often each document was drawn
     draws = np.random.default_rng(seed).multinomial(size, np.full(size, 1 / size), SAMPLES)
-    means: dict[str, np.ndarray] = {}
+    means: dict[Name, np.ndarray] = {}
     for run in system:
         keys = list(total(run))
         table = np.array([[document[key] for key in keys] for document in run])

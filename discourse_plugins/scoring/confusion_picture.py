@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from discourse_plugins.errors import DiscourseError
+from discourse_plugins.scoring.canvas import new_picture
+from discourse_plugins.scoring.relations import NO_SENSE
+
+
+def sense_confusion(report: Mapping[str, Any]) -> dict[str, dict[str, int]]:
+    """A report's matrix for exact arguments. It is empty if no such relation was given a sense."""
+    if "relation_details" not in report:
+        return {}
+    confusion = report["relation_details"]["senses"]["exact_arguments"]["confusion"]
+    return confusion if set().union(*confusion.values()) - {NO_SENSE} else {}
 
 
 def draw_confusion(confusion: Mapping[str, Mapping[str, int]], path: Path) -> None:
     """`confusion[gold][predicted]` is a count. Each cell is shaded by its share of its row."""
-    try:
-        from matplotlib.figure import Figure
-    except ModuleNotFoundError as error:
-        raise DiscourseError(
-            "drawing needs matplotlib", remedy="Run `pip install matplotlib`."
-        ) from error
-
     senses = sorted(set(confusion).union(*confusion.values()))
     counts = [[confusion.get(gold, {}).get(found, 0) for found in senses] for gold in senses]
     shares = [[count / max(1, sum(row)) for count in row] for row in counts]
     side = 3.5 + 0.4 * len(senses)
-    figure = Figure(figsize=(side + 0.5, side), layout="constrained")
+    figure = new_picture(side + 0.5, side)
     axes = figure.subplots()
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     ticks = range(len(senses))

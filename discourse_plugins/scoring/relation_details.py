@@ -27,6 +27,7 @@ from discourse_plugins.structures.span import Offsets
 PARTS = ("arg1", "arg2", "both", "end_to_end")
 TAGS = ("B-Arg1", "I-Arg1", "B-Arg2", "I-Arg2", "O")
 ORDERS = ("Arg1-Arg2", "Arg2-Arg1")
+HARD_CASES = ("discontinuous", "several_in_sentence")
 SENSE_SETTINGS = ("exact_arguments", "predicted_arguments")
 
 _WORD = re.compile(r"\w+|[^\w\s\ufeff]")
@@ -34,6 +35,7 @@ _NOTHING = ScoredRelation((), (), ())
 
 
 def detail_counts(gold: Document, predicted: Document, *, keep_linked: bool = False) -> Counts:
+    """The counts of `relation_counts`, and those of every further report."""
     if not gold.has("relations"):
         return Counts()
     wanted, found = scored_relations(gold, predicted, keep_linked=keep_linked)
@@ -72,19 +74,21 @@ def detail_scores(counts: Counts) -> dict[str, Any]:
         "several_in_sentence": parts("several_in_sentence"),
         "arguments_by_sense": {name: parts("by_sense", name) for name in counts.labels("by_sense")},
         "senses": {setting: _sense_report(counts, setting) for setting in SENSE_SETTINGS},
-        "recall": {name: recall(name) for name in ("discontinuous", "several_in_sentence")},
+        "recall": {name: recall(name) for name in HARD_CASES},
     }
+
+
+def hard_case_scores(counts: Counts) -> dict[str, float]:
+    """Recall of both arguments, for each kind of hard case that gold has."""
+    figures = {name: counts.figures(name, "both") for name in HARD_CASES}
+    return {name: row["recall"] for name, row in figures.items() if row["gold"]}
 
 
 def _sense_report(counts: Counts, setting: str) -> dict[str, Any]:
     names = counts.labels(setting, "sense")
-    confusion = {
-        wanted: {
-            found: round(counts[setting, "confusion", wanted, found])
-            for found in counts.labels(setting, "confusion", wanted)
-        }
-        for wanted in counts.labels(setting, "confusion")
-    }
+    confusion: dict[str, dict[str, int]] = {}
+    for key in sorted(key for key in counts if key[0] == setting and key[1] == "confusion"):
+        confusion.setdefault(key[2], {})[key[3]] = round(counts[key])
     by_sense = {name: counts.figures(setting, "sense", name) for name in names}
     return {**sense_scores(counts, setting), "by_sense": by_sense, "confusion": confusion}
 

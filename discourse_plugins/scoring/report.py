@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from discourse_plugins.errors import InputError
-from discourse_plugins.scoring import anaphors, coreference, parseval, relations, segmentation
-from discourse_plugins.scoring.counts import Counts, total
+from discourse_plugins.scoring import (
+    anaphors,
+    bootstrap,
+    coreference,
+    parseval,
+    relations,
+    segmentation,
+)
+from discourse_plugins.scoring.counts import Counts, Key, total
 from discourse_plugins.scoring.label_sets import CLASSES, label_mismatch
 from discourse_plugins.scoring.pairing import (
     DocumentPair,
@@ -17,7 +24,11 @@ from discourse_plugins.scoring.pairing import (
     listed,
     pair_documents,
 )
-from discourse_plugins.scoring.relation_details import detail_counts, detail_scores
+from discourse_plugins.scoring.relation_details import (
+    detail_counts,
+    detail_scores,
+    hard_case_scores,
+)
 from discourse_plugins.structures.document import Document
 
 # Each key of the report: the layer that both sides need, and what makes its figures.
@@ -56,41 +67,33 @@ def score_documents(
     `classes` is "gum" or "rst-dt", to map fine RST relation names on both sides.
     """
     comparison = compare(gold, predicted, classes=classes, keep_linked=keep_linked)
-    counts, notes = total(comparison.counts), list(comparison.notes)
-    report: dict[str, Any] = {
-        section: scores(counts)
-        for section, (layer, scores) in SECTIONS.items()
-        if layer in comparison.layers
-    }
-    if "rst" in comparison.layers:
-        report["parseval_by_relation"] = parseval.scores_by_relation(counts)
-    if "relations" in comparison.layers:
-        details = (detail_counts(*pair, keep_linked=keep_linked) for pair in comparison.pairs)
-        report["relation_details"] = detail_scores(total(details))
-    if "clusters" in comparison.layers:
-        report["coreference_details"] = {
-            measure: coreference.measure_figures(counts, measure)
-            for measure in (*coreference.MEASURES, "mentions")
-        }
-    if shares := anaphors.vein_scores(counts):
-        anaphor_count = round(max(counts["veins", tree, "anaphors"] for tree in shares))
-        report["veins"] = {
-            **shares,
-            "clusters": comparison.vein_clusters,
-            "anaphors": anaphor_count,
-        }
+    report = report_of(comparison.counts, comparison.layers, intervals=intervals)
+    notes = list(comparison.notes)
+    if "veins" in report:
+        counts = total(comparison.counts)
+        anaphor_count = round(max(counts["veins", tree, "anaphors"] for tree in report["veins"]))
+        report["veins"] |= {"clusters": comparison.vein_clusters, "anaphors": anaphor_count}
     if intervals:
-        from discourse_plugins.scoring import bootstrap
-
-        report["intervals"] = {}
-        bounds = bootstrap.intervals(
-            [comparison.counts], lambda sample: headline_figures(sample, comparison.layers)
-        )
-        for name, interval in bounds.items():
-            section, figure = name.split(".")
-            report["intervals"].setdefault(section, {})[figure] = list(interval)
         notes += filter(None, [bootstrap.few_documents_note(len(comparison.pairs))])
     return {**report, "documents": len(comparison.pairs), "notes": notes}
+
+
+def report_of(
+    documents: Sequence[Counts], layers: Sequence[str], *, intervals: bool = False
+) -> dict[str, Any]:
+    """Every figure of these layers. `intervals` repeats the report's shape, for its percentages."""
+    report = _figures(total(documents), layers)
+    if intervals:
+        report["intervals"] = {}
+        bounds = bootstrap.intervals(
+            [documents], lambda sample: dict(_percentages(_figures(sample, layers)))
+        )
+        for (*keys, name), interval in bounds.items():
+            place = report["intervals"]
+            for key in keys:
+                place = place.setdefault(key, {})
+            place[name] = list(interval)
+    return report
 
 
 def compare(
@@ -100,7 +103,7 @@ def compare(
     classes: str | None = None,
     keep_linked: bool = False,
 ) -> Comparison:
-    """Pair the documents, and count what the headline figures need."""
+    """Pair the documents, and count what the figures need."""
     pairs, notes = pair_documents(list(gold), list(predicted)), []
     reworded = {wanted.id for wanted, found in pairs if differs_in_words_only(wanted, found)}
     if reworded:
@@ -127,7 +130,7 @@ def compare(
         if "rst" in layers:
             parts.append(parseval.parseval_counts(*pair, CLASSES[classes] if classes else None))
         if "relations" in layers:
-            parts.append(relations.relation_counts(*pair, keep_linked=keep_linked))
+            parts.append(detail_counts(*pair, keep_linked=keep_linked))
         if "clusters" in layers:
             parts.append(coreference.coreference_counts(*pair))
         counts.append(total(parts))
@@ -138,14 +141,39 @@ def compare(
 
 
 def headline_figures(counts: Counts, layers: Sequence[str]) -> dict[str, float]:
-    """The percent figures of these layers, and the vein figures, as `section.name`."""
+    """The figures by which systems are compared, each named as `section.name`."""
+    sections = _sections(counts, layers) | {"hard_cases": hard_case_scores(counts)}
+    return {".".join(keys): value for keys, value in _percentages(sections)}
+
+
+def _sections(counts: Counts, layers: Sequence[str]) -> dict[str, Any]:
     sections = {key: scores(counts) for key, (layer, scores) in SECTIONS.items() if layer in layers}
-    sections["veins"] = anaphors.vein_scores(counts)
-    return {
-        f"{section}.{name}": value
-        for section, figures in sections.items()
-        for name, value in figures.items()
-    }
+    if shares := anaphors.vein_scores(counts):
+        sections["veins"] = shares
+    return sections
+
+
+def _figures(counts: Counts, layers: Sequence[str]) -> dict[str, Any]:
+    report = _sections(counts, layers)
+    if "rst" in layers:
+        report["parseval_by_relation"] = parseval.scores_by_relation(counts)
+    if "relations" in layers:
+        report["relation_details"] = detail_scores(counts)
+    if "clusters" in layers:
+        report["coreference_details"] = {
+            measure: coreference.measure_figures(counts, measure)
+            for measure in (*coreference.MEASURES, "mentions")
+        }
+    return report
+
+
+def _percentages(report: Mapping[str, Any], path: Key = ()) -> Iterator[tuple[Key, float]]:
+    """Each float with the keys that lead to it. A report's totals are integers."""
+    for name, value in report.items():
+        if isinstance(value, float):
+            yield (*path, name), value
+        elif isinstance(value, dict):
+            yield from _percentages(value, (*path, name))
 
 
 def _layers_of(documents: Sequence[Document]) -> list[str]:

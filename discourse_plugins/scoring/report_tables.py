@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from discourse_plugins.scoring.tables import Cell, Table
@@ -13,6 +13,7 @@ TITLES = {
     "segmentation": "EDU boundaries",
     "sentences": "Sentence boundaries",
     "relations": "Relations",
+    "hard_cases": "Hard cases, recall of both arguments",
     "coreference": "Coreference, F1",
     "veins": "Anaphors with an antecedent on their vein, %",
 }
@@ -40,14 +41,34 @@ def figure_title(name: str, section: str = "") -> str:
 
 def report_tables(report: Mapping[str, Any]) -> list[Table]:
     """The headline table of each layer, then the details."""
-    tables = [_headline(report, section) for section in TITLES if section in report]
-    if rows := report.get("parseval_by_relation"):
-        tables.append(_grid("Original Parseval by relation", rows, keep_names=True))
-    if rows := report.get("coreference_details"):
-        tables.append(_grid("Coreference by measure", rows))
-    if details := report.get("relation_details"):
-        tables += (table for table in _relation_tables(details) if table.rows)
-    return tables
+    headlines = [_headline(report, section) for section in TITLES if section in report]
+    return headlines + detail_tables(report)
+
+
+def detail_tables(report: Mapping[str, Any]) -> list[Table]:
+    """The tables below the headlines, with any interval in brackets after its figure."""
+    cells = _with_intervals(report, report.get("intervals", {}))
+    tables = [
+        _grid(
+            "Original Parseval by relation", cells.get("parseval_by_relation", {}), keep_names=True
+        ),
+        _grid("Coreference by measure", cells.get("coreference_details", {})),
+    ]
+    if details := cells.get("relation_details"):
+        tables += _relation_tables(details)
+    return [table for table in tables if table.rows]
+
+
+def interval_text(interval: Sequence[float]) -> str:
+    return "{:.1f} to {:.1f}".format(*interval)
+
+
+def _with_intervals(figures: Any, bounds: Any) -> Any:
+    if not bounds:
+        return figures
+    if isinstance(figures, Mapping):
+        return {name: _with_intervals(part, bounds.get(name)) for name, part in figures.items()}
+    return f"{figures:.1f} ({interval_text(bounds)})"
 
 
 def _headline(report: Mapping[str, Any], section: str) -> Table:
@@ -56,7 +77,7 @@ def _headline(report: Mapping[str, Any], section: str) -> Table:
         title += f" ({figures.pop('anaphors')} anaphors, {figures.pop('clusters')} clusters)"
     rows: list[list[Cell]] = [["Score", *figures.values()]]
     if bounds := report.get("intervals", {}).get(section):
-        rows.append(["95% interval", *("{:.1f} to {:.1f}".format(*bounds[n]) for n in figures)])
+        rows.append(["95% interval", *(interval_text(bounds[name]) for name in figures)])
     return Table(title, ["", *(figure_title(name, section) for name in figures)], rows)
 
 
@@ -66,7 +87,8 @@ def _relation_tables(details: Mapping[str, Any]) -> Iterator[Table]:
     yield _grid("Argument order", details["order"], keep_names=True)
     if details["several_in_sentence"]["both"]["gold"]:
         yield _grid("Sentences with several relations", details["several_in_sentence"])
-    yield _grid("Recall on the hard cases", details["recall"])
+    hard_cases = {name: row for name, row in details["recall"].items() if row["gold"]}
+    yield _grid("Recall on the hard cases", hard_cases)
     by_sense = {
         sense: {f"{name}_f1": parts[name]["f1"] for name in ("arg1", "arg2")}
         | {name: parts["both"][name] for name in ("gold", "predicted")}
@@ -79,10 +101,12 @@ def _relation_tables(details: Mapping[str, Any]) -> Iterator[Table]:
         for setting, figures in senses.items()
     }
     yield _grid("Senses", summary)
-    yield _grid("Senses on exact arguments", senses["exact_arguments"]["by_sense"], keep_names=True)
+    for setting, figures in senses.items():
+        title = f"Senses on {figure_title(setting).lower()}"
+        yield _grid(title, figures["by_sense"], keep_names=True)
 
 
-def _grid(title: str, rows: Mapping[str, Mapping[str, float]], keep_names: bool = False) -> Table:
+def _grid(title: str, rows: Mapping[str, Mapping[str, Cell]], keep_names: bool = False) -> Table:
     header = ["", *map(figure_title, next(iter(rows.values()), ()))]
     names = list(rows) if keep_names else map(figure_title, rows)
     cells = [[name, *row.values()] for name, row in zip(names, rows.values(), strict=True)]

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 from discourse_plugins.cli.main import build_app
 from discourse_plugins.errors import DiscourseError
 from discourse_plugins.formats.files import write_document
+from discourse_plugins.scoring import bootstrap
 from discourse_plugins.scoring.report import score_documents
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation import Relation
@@ -63,6 +64,29 @@ def test_tables_intervals_and_picture(score, tmp_path):
         assert shown in result.stdout
     assert "only 2 document" in result.stderr
     assert picture.read_bytes().startswith(b"\x89PNG")
+
+
+def leaves(report, path=()):
+    for name, value in report.items():
+        if isinstance(value, dict):
+            yield from leaves(value, (*path, name))
+        else:
+            yield (*path, name), value
+
+
+def test_every_percentage_has_an_interval(score, monkeypatch):
+    monkeypatch.setattr(bootstrap, "SAMPLES", 200)
+    gold, guess = [note("a"), note("b")], [note("a"), note("b").replace(relations=[])]
+    report = score_documents(gold, guess, intervals=True)
+    bounds = dict(leaves(report.pop("intervals")))
+    figures = {path: value for path, value in leaves(report) if isinstance(value, float)}
+    assert bounds.keys() == figures.keys()
+    assert all(low <= figures[path] <= high for path, (low, high) in bounds.items())
+    # A resample is a twice, b twice, or one of each.
+    assert bounds["relation_details", "tags", "B-Arg1", "recall"] == [0, 100]
+    assert bounds["parseval_by_relation", "purpose", "f1"] == [100, 100]
+    shown = score(gold, guess, "--intervals").stdout
+    assert "50.0 (0.0 to 100.0)" in shown and "Senses on predicted arguments" in shown
 
 
 def test_a_picture_needs_senses_and_a_pictures_name(score, tmp_path):
@@ -136,13 +160,24 @@ def test_the_vein_figure():
     }
 
 
-def test_a_chain_of_ten_thousand_edus():
-    size = 10_000
-    chain = Document.from_edus([["it"] * size])
-    rst = [RstNode((at, size), at + 1, "NS", "elaboration") for at in range(size - 1)]
-    chain = chain.replace(rst=rst, clusters=[chain.edus])
-    report = score_documents([chain], [chain])
-    assert report["rst_parseval"]["full"] == report["veins"]["predicted_tree"] == 100
+def chain(size, nodes):
+    rst = [RstNode(span, split, "NS", "elaboration") for span, split in nodes]
+    document = Document.from_edus([["it"] * size])
+    return document.replace(rst=rst, clusters=[document.edus])
+
+
+@pytest.mark.parametrize("format", ["json", "dis", "rs3"])
+def test_a_chain_of_five_thousand_edus(tmp_path, format):
+    size = 5000
+    gold = chain(size, [((at, size), at + 1) for at in range(size - 1)])
+    leaning_left = chain(size, [((0, end), end - 1) for end in range(2, size + 1)])
+    (tmp_path / f"gold.{format}").write_text(write_document(gold, format))
+    (tmp_path / "guess.json").write_text(write_document(leaning_left))
+    report = json.loads(run(tmp_path / f"gold.{format}", tmp_path / "guess.json", "--json").stdout)
+    # The two trees share their root and their leaves.
+    assert report["parseval"]["span"] == pytest.approx(100 / (size - 1))
+    assert report["rst_parseval"]["span"] == pytest.approx(100 * size / (2 * size - 2))
+    assert report["veins"]["gold_tree"] == report["veins"]["predicted_tree"] == 100
 
 
 def conll(path, **documents):
@@ -162,6 +197,21 @@ def test_conll_is_paired_by_name_and_compared_by_word_position(tmp_path):
     assert "positions are used" in result.stderr
     with pytest.raises(DiscourseError, match="'one' has 3 words in gold and 2"):
         run(key, conll(tmp_path / "short", one="x(2) x(2)", two="x- x- x-"))
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("a(1) b(1 c-", r"bad:3: \(1 opens a mention that is never closed"),
+        ("a(1) b- c1)", r"bad:4: 1\) closes a mention that was never opened"),
+    ],
+)
+def test_unbalanced_brackets_stop_the_score(tmp_path, rows, message):
+    good = conll(tmp_path / "good", one="a(1) b- c(1)", two="d(1) e(1)")
+    bad = conll(tmp_path / "bad", one=rows, two="d(1) e(1)")
+    for sides in [(good, bad), (bad, good)]:
+        with pytest.raises(DiscourseError, match=message):
+            run(*sides)
 
 
 def test_coreference_equals_the_reference_scorer(public_files):

@@ -1,22 +1,29 @@
 """Experiments, with a stand-in for AllenNLP so that nothing trains."""
 
 import csv
+import json
+import os
 import shutil
+import subprocess
 import sys
 import threading
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
 from discourse_plugins.cli.main import build_app
 from discourse_plugins.cli.training_stack import require_training_stack
-from discourse_plugins.errors import DiscourseError, ModelError
+from discourse_plugins.errors import DiscourseError, InputError, ModelError
 from discourse_plugins.formats.files import write_document
 from discourse_plugins.scoring import bootstrap
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.relation import Relation
 from discourse_plugins.structures.tree import RstNode
+from discourse_plugins.training.experiment import allennlp_runner
 from discourse_plugins.training.experiment.plan import Plan, claimed, config_names
+from discourse_plugins.training.experiment.report import write_report
 from discourse_plugins.training.experiment.results import collect_results
 from discourse_plugins.training.experiment.schedule import carry_out
 
@@ -235,6 +242,136 @@ def test_the_report_is_made_again_from_the_documents_alone(tmp_path):
         rows = {(row["config"], row["figure"]): row for row in csv.DictReader(file)}
     assert float(rows["b", "parseval.full"]["mean"]) == 77.5
     assert (root / "results.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_unreadable_gold_shows_before_training(tmp_path):
+    class Missing(StandIn):
+        def gold(self, run):
+            raise InputError("no such folder")
+
+    runner = Missing()
+    with pytest.raises(ModelError, match="4 of 4 runs failed"):
+        carried_out(plan_of(tmp_path), runner)
+    assert runner.trained == []
+
+
+class RelationFinder(StandIn):
+    """Each document has two relations in one sentence, the second with a gap in its Arg1."""
+
+    PLAIN = Relation("Implicit", ((0, 1),), ((2, 3),), "Contingency.Cause")
+    GAPPED = Relation("Implicit", ((4, 5), (8, 9)), ((6, 7),), "Expansion.Manner")
+
+    def document(self, number, *relations):
+        return Document("a b c d e", f"doc{number}", sentences=[(0, 9)], relations=relations)
+
+    def gold(self, run):
+        return (self.document(n, self.PLAIN, self.GAPPED) for n in self.numbers(run))
+
+    def predict(self, run, output):
+        found = (
+            self.document(n, self.PLAIN, *[self.GAPPED] * (n < run.config["right"]))
+            for n in self.numbers(run)
+        )
+        output.write_text("".join(map(write_document, found)))
+
+
+def test_cross_validation_gives_the_second_papers_reports(tmp_path):
+    plan = plan_of(tmp_path, folds=2, tagger=0, pairs=10)
+    carried_out(plan, RelationFinder())
+    results = collect_results(plan)
+    gapped = results.figures["hard_cases.discontinuous"]
+    assert (gapped["tagger"].mean, gapped["pairs"].mean) == (0, 50)
+    assert gapped["pairs"].difference.p_value < 0.01
+    assert results.figures["hard_cases.several_in_sentence"]["pairs"].mean == 75
+    assert tmp_path / "confusion-pairs.png" in write_report(results)
+    details = (tmp_path / "details.md").read_text().partition("## pairs")[2]
+    assert "| Expansion.Manner | 66.7 (" in details and "### Tags" in details
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """Each AllenNLP command that is started, with its environment. None of them runs."""
+    commands = []
+
+    def start(words, *, env, **options):
+        commands.append((list(map(str, words)), env))
+        if "predict" in words:
+            with open(words[words.index("--output-file") + 1], "w") as output:
+                output.write(write_document(document(0)))
+        else:
+            words[words.index("-s") + 1].mkdir()
+        return SimpleNamespace(wait=lambda: 0)
+
+    fake = SimpleNamespace(Popen=start, DEVNULL=subprocess.DEVNULL)
+    monkeypatch.setattr(allennlp_runner, "subprocess", fake)
+    monkeypatch.setattr(allennlp_runner.AllenNlpRunner, "gold", lambda self, run: [document(0)])
+    monkeypatch.delenv("DISCOURSE_CACHE", raising=False)
+    return commands
+
+
+@pytest.fixture
+def config(tmp_path):
+    path = tmp_path / "a.jsonnet"
+    path.write_text(
+        "{dataset_reader: {type: 'r'}, validation_data_path: 'DEV', test_data_path: 'TEST',"
+        " trainer: {num_epochs: 1 + 1}}"
+    )
+    return path
+
+
+@pytest.mark.parametrize(
+    ("overrides", "gpus", "device"),
+    [
+        ({"trainer.cuda_device": 1}, 2, "1"),
+        ({"trainer.cuda_device": -1}, 2, "-1"),
+        ({"distributed": {"cuda_devices": [2, 3]}}, 4, "2"),
+        ({}, 1, "0"),
+        ({}, 0, "-1"),
+    ],
+)
+def test_prediction_uses_the_device_of_training(
+    tmp_path, monkeypatch, started, config, overrides, gpus, device
+):
+    monkeypatch.setattr("torch.cuda.device_count", lambda: gpus)
+    monkeypatch.setattr("discourse_plugins.training.experiment.report.draw_results", print)
+    command(config, "-o", tmp_path / "out", "--overrides", json.dumps(overrides))
+    words, _ = started[-1]
+    assert words[words.index("--cuda-device") + 1] == device
+
+
+def test_every_run_gets_the_overrides_the_split_and_the_shared_cache(tmp_path, started, config):
+    root = tmp_path / "out"
+    call = config, "-o", root, "--overrides", '{"trainer.patience": 3}', "--split", "dev"
+    command(*call, "--seeds", 2)
+    assert [words[3] for words, _ in started] == ["train", "predict"] * 2
+    for words, environment in started:
+        assert environment["DISCOURSE_CACHE"] == str(root.resolve() / "shared")
+        if words[3] == "train":
+            with open(words[4]) as file:
+                assert json.load(file)["trainer"] == {"num_epochs": 2, "patience": 3}
+        else:
+            assert words[5] == "DEV"
+    assert "DISCOURSE_CACHE" not in os.environ
+    # Leaving out --seeds must not shrink the experiment.
+    assert "over 2 seeds" in command(*call).stdout and len(started) == 4
+    assert (root / "results-dev.md").exists() and not (root / "results.md").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (None, "no such config"),
+        ("{a: std.extVar('NOT_SET_ANYWHERE')}", "NOT_SET_ANYWHERE"),
+        ("{dataset_reader: {type: 'r'}}", "no test_data_path"),
+    ],
+)
+def test_a_bad_config_is_refused_before_anything_is_written(tmp_path, config, text, message):
+    other = tmp_path / "b.jsonnet"
+    if text:
+        other.write_text(text)
+    with pytest.raises(DiscourseError, match=message):
+        command(config, other, "-o", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
 
 
 @pytest.mark.parametrize("option", [("--overrides", "[1"), ("--folds", "1"), ("--seeds", "0")])

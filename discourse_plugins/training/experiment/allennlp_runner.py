@@ -10,6 +10,7 @@ import sys
 import threading
 from pathlib import Path
 
+import torch
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.params import with_overrides
@@ -41,12 +42,26 @@ def evaluate_config(path: Path, overrides: Config, split: str) -> Config:
     return config
 
 
+def _training_device(config: Config) -> int:
+    """Where AllenNLP trains this config. With no device named, that is a GPU if there is one."""
+    if devices := (config.get("distributed") or {}).get("cuda_devices"):
+        return devices[0]
+    device = config.get("trainer", {}).get("cuda_device")
+    if device is None:
+        return 0 if torch.cuda.device_count() else -1
+    return device
+
+
 class AllenNlpRunner:
     """`lock` is a descriptor that the processes inherit, so that it is held while any lives."""
 
-    def __init__(self, jobs: int, lock: int) -> None:
+    def __init__(self, root: Path, jobs: int, lock: int) -> None:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        self._environment = {"OMP_NUM_THREADS": str(max(1, cores // jobs)), **os.environ}
+        self._environment = {
+            "OMP_NUM_THREADS": str(max(1, cores // jobs)),
+            "DISCOURSE_CACHE": str(root.resolve() / "shared"),
+            **os.environ,
+        }
         self._lock = lock
         self._processes: list[subprocess.Popen[bytes]] = []
         self._stopped = False
@@ -60,6 +75,7 @@ class AllenNlpRunner:
 
     def predict(self, run: Run, output: Path) -> None:
         options = ["--use-dataset-reader", "--silent", "--output-file", str(output)]
+        options += ["--cuda-device", str(_training_device(run.config))]
         self._allennlp(run, "predict", run.archive, run.data_path, *options)
 
     def gold(self, run: Run) -> list[Document]:

@@ -137,6 +137,11 @@ def load_plan(root: Path, split: str = "test") -> Plan:
         ) from None
 
 
+def recorded_seeds(root: Path) -> int:
+    """How many seeds the experiment in this folder has, or one if there is none yet."""
+    return load_plan(root).seeds if (root / MANIFEST).is_file() else 1
+
+
 @contextmanager
 def claimed(plan: Plan) -> Iterator[int]:
     """Record the plan in its folder, and keep other commands out. Gives the lock's descriptor.

@@ -6,6 +6,7 @@ import statistics
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from discourse_plugins.scoring.canvas import new_picture
 from discourse_plugins.training.experiment.results import GOLD_VEINS, VEINS, Result, Results
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _PLOTTED = {
     "relations.arg1_f1": "Arg1, exact F1",
     "relations.arg2_f1": "Arg2, exact F1",
     "relations.sense_accuracy": "Sense accuracy",
+    "relations.f1": "Relations, end-to-end F1",
     "coreference.conll": "Coreference, CoNLL F1",
     VEINS: "Anaphors with an antecedent on their vein",
 }
@@ -27,12 +29,10 @@ _INK, _GREY = "#1f5f99", "#777777"
 
 
 def draw_results(results: Results, path: Path) -> None:
-    from matplotlib.figure import Figure
-
     shown = {name: results.figures[name] for name in _PLOTTED if name in results.figures}
     compared = any(one.difference for configs in shown.values() for one in configs.values())
     heights = [0.8 + 0.3 * len(configs) for configs in shown.values()]
-    picture = Figure(figsize=(10 if compared else 7, 0.5 + sum(heights)), layout="constrained")
+    picture = new_picture(10 if compared else 7, 0.5 + sum(heights))
     rows = picture.subplots(
         len(shown), 1 + compared, sharey="row", squeeze=False, height_ratios=heights
     )

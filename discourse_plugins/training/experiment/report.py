@@ -8,10 +8,17 @@ from collections.abc import Iterator
 from dataclasses import astuple
 from pathlib import Path
 
-from discourse_plugins.formats.text import write_atomically
+from discourse_plugins.formats.text import write_all_atomically
 from discourse_plugins.scoring.bootstrap import SAMPLES
-from discourse_plugins.scoring.report_tables import TITLES, figure_title
+from discourse_plugins.scoring.confusion_picture import draw_confusion, sense_confusion
+from discourse_plugins.scoring.report_tables import (
+    TITLES,
+    detail_tables,
+    figure_title,
+    interval_text,
+)
 from discourse_plugins.scoring.tables import Table, markdown_text
+from discourse_plugins.training.experiment.plan import Plan
 from discourse_plugins.training.experiment.plot import draw_results
 from discourse_plugins.training.experiment.results import Result, Results
 
@@ -22,14 +29,22 @@ _CSV_HEADER = (
 
 
 def write_report(results: Results) -> list[Path]:
-    """Write the Markdown, the CSV and the plot into the experiment's folder."""
-    plan = results.plan
-    stem = "results" if plan.split == "test" else f"results-{plan.split}"
-    paths = [plan.root / f"{stem}.{suffix}" for suffix in ("md", "csv", "png")]
-    write_atomically(paths[0], as_markdown(results))
-    write_atomically(paths[1], as_csv(results))
-    draw_results(results, paths[2])
-    return paths
+    """Write the tables and the pictures into the experiment's folder."""
+    root, split = results.plan.root, results.plan.split
+    ending = "" if split == "test" else f"-{split}"
+    texts = {
+        root / f"results{ending}.md": as_markdown(results),
+        root / f"results{ending}.csv": as_csv(results),
+        root / f"details{ending}.md": details_as_markdown(results),
+    }
+    write_all_atomically(texts)
+    pictures = [root / f"results{ending}.png"]
+    draw_results(results, pictures[0])
+    for name, report in results.details.items():
+        if confusion := sense_confusion(report):
+            pictures.append(root / f"confusion{ending}-{name}.png")
+            draw_confusion(confusion, pictures[-1])
+    return [*texts, *pictures]
 
 
 def as_text(results: Results) -> str:
@@ -39,8 +54,17 @@ def as_text(results: Results) -> str:
 
 def as_markdown(results: Results) -> str:
     tables = (table.as_markdown() for table in _tables(results))
-    notes = "\n".join(f"- {markdown_text(note)}" for note in results.notes)
-    return "\n\n".join([_summary(results), *tables, notes]).rstrip() + "\n"
+    return _page([_summary(results), *tables], results.notes)
+
+
+def details_as_markdown(results: Results) -> str:
+    parts = [
+        f"On {_data(results.plan)}, with the counts of {results.plan.seeds} seed(s) added up.\n"
+        "In brackets: 95% bootstrap intervals over documents."
+    ]
+    for name, report in results.details.items():
+        parts += f"## {markdown_text(name)}", *map(Table.as_markdown, detail_tables(report))
+    return _page(parts, results.notes)
 
 
 def as_csv(results: Results) -> str:
@@ -57,14 +81,22 @@ def as_csv(results: Results) -> str:
     return output.getvalue()
 
 
+def _page(parts: list[str], notes: list[str]) -> str:
+    listed = "\n".join(f"- {markdown_text(note)}" for note in notes)
+    return "\n\n".join([*parts, listed]).rstrip() + "\n"
+
+
+def _data(plan: Plan) -> str:
+    if plan.folds:
+        return f"the {plan.split} parts of {plan.folds} folds"
+    return f"the {plan.split} split"
+
+
 def _summary(results: Results) -> str:
     plan = results.plan
-    data = (
-        f"the {plan.split} parts of {plan.folds} folds" if plan.folds else f"the {plan.split} split"
-    )
     seeds = f"Mean ± standard deviation over {plan.seeds} seeds" if plan.seeds > 1 else "One seed"
     return (
-        f"{seeds}, on {data}.\n"
+        f"{seeds}, on {_data(plan)}.\n"
         f"Intervals (95%) and two-sided p-values are from {SAMPLES:,} resamples of the documents."
     )
 
@@ -81,9 +113,7 @@ def _tables(results: Results) -> Iterator[Table]:
             cells = [configs.get(name) for configs in columns.values()]
             if any(cells):
                 rows.append([name, *(_mean(cell) if cell else "" for cell in cells)])
-                bounds = (
-                    "{:.1f} to {:.1f}".format(*cell.interval) if cell else "" for cell in cells
-                )
+                bounds = (interval_text(cell.interval) if cell else "" for cell in cells)
                 rows.append(["  95% interval", *bounds])
             for column, cell in zip(columns, cells, strict=True):
                 if cell and (gap := cell.difference):

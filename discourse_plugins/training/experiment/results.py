@@ -8,12 +8,20 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from discourse_plugins.errors import InputError, located
 from discourse_plugins.formats.files import read_documents
 from discourse_plugins.scoring import bootstrap
 from discourse_plugins.scoring.counts import Counts, total
-from discourse_plugins.scoring.report import LAYERS, Comparison, compare, headline_figures
+from discourse_plugins.scoring.report import (
+    LAYERS,
+    SECTIONS,
+    Comparison,
+    compare,
+    headline_figures,
+    report_of,
+)
 from discourse_plugins.training.experiment.plan import Plan, Run
 
 GOLD_VEINS, VEINS = "veins.gold_tree", "veins.predicted_tree"
@@ -24,8 +32,8 @@ _INPUTS = {
     "trees": (("parseval.", "rst_parseval."), ("veins.",)),
     "EDUs": (("segmentation.",), ()),
     "sentences": (("sentences.",), ()),
-    "arguments": (("relations.arg",), ()),
-    "relations": (("relations.",), ()),
+    "arguments": (("relations.arg",), ("hard_cases.",)),
+    "relations": (("relations.",), ("hard_cases.",)),
     "clusters": (("coreference.",), ()),
 }
 _SENSE_FIGURES = ("relations.sense", "relations.first_sense", "relations.f1")
@@ -50,10 +58,14 @@ class Result:
 
 @dataclass(frozen=True)
 class Results:
-    """`figures[figure][config]`, where a figure is named as `parseval.span` is."""
+    """`figures[figure][config]`, where a figure is named as `parseval.span` is.
+
+    `details[config]` is a report as `discourse score` makes, of all the config's runs together.
+    """
 
     plan: Plan
     figures: dict[str, dict[str, Result]]
+    details: dict[str, dict[str, Any]]
     notes: list[str]
 
     @property
@@ -109,7 +121,15 @@ def collect_results(
         for note in dict.fromkeys(notes):
             configs_of_note[note].append(name)
     notes = [f"{', '.join(names)}: {note}" for note, names in configs_of_note.items()]
-    return Results(plan, dict(figures), notes)
+    details = {name: _details(config) for name, config in scored.items()}
+    return Results(plan, dict(figures), details, notes)
+
+
+def _details(config: _Scored) -> dict[str, Any]:
+    sections = {figure.partition(".")[0] for figure in config.values}
+    layers = [layer for section, (layer, _) in SECTIONS.items() if section in sections]
+    documents = [total(seeds) for seeds in zip(*config.system, strict=True)]
+    return report_of(documents, layers, intervals=True)
 
 
 def _figures(names: list[str], counts: Counts) -> dict[str, float]:
@@ -144,7 +164,7 @@ def _score(runs: list[Run], compared: Callable[[Run], Comparison]) -> _Scored:
         values = _without(values, _SENSE_FIGURES)
     values, inputs = _without_inputs(values)
     if inputs:
-        notes.append(f"Taken as input, being equal to gold in every run: {', '.join(inputs)}.")
+        notes.append(f"Left out as input, being equal to gold in every run: {', '.join(inputs)}.")
     if VEINS in values:
         notes.append(f"Veins are judged by {' and '.join(sorted(vein_clusters))} clusters.")
     notes += filter(None, [bootstrap.few_documents_note(len(ids))])

@@ -72,6 +72,8 @@ def carry_out(plan: Plan, runner: Runner, jobs: int, say: Say) -> None:
 
 
 def _finish(run: Run, runner: Runner, say: Say) -> None:
+    # Read first, so that a wrong path shows now and not after hours of training.
+    gold = "".join(map(write_document, runner.gold(run)))
     if not run.predicted.is_file():
         if run.trained_mark.exists() and not run.archive.exists():
             raise ModelError(
@@ -88,7 +90,7 @@ def _finish(run: Run, runner: Runner, say: Say) -> None:
         draft = run.predicted.with_suffix(".part")
         runner.predict(run, draft)
         draft.replace(run.predicted)
-    write_atomically(run.gold, "".join(map(write_document, runner.gold(run))))
+    write_atomically(run.gold, gold)
 
 
 def _prepare_folder(run: Run) -> bool:
