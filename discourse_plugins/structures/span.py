@@ -9,6 +9,9 @@ Offsets = tuple[int, int]
 
 # A blank line, whichever way lines end, or Unicode's paragraph separator.
 PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|\u2029")
+# A byte order mark and a zero-width space count as white space.
+BLANK = r"\s\ufeff\u200b"
+VISIBLE = re.compile(f"[^{BLANK}]")
 
 
 class Span(tuple[int, int]):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from discourse_plugins.errors import DocumentError
-from discourse_plugins.structures.span import Span
+from discourse_plugins.structures.span import VISIBLE, Span
 from discourse_plugins.structures.tree import check_tree
 
 if TYPE_CHECKING:
@@ -60,6 +60,6 @@ def _check_sequence(kind: str, spans: Sequence[Span], length: int) -> None:
             raise DocumentError(
                 f"{kind} {number}, at [{start}, {end}], starts before the one before it ends"
             )
-        if span.text.isspace():
+        if not VISIBLE.search(span.text):
             raise DocumentError(f"{kind} {number}, at [{start}, {end}], is empty")
         previous_end = end

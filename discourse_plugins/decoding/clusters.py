@@ -1,0 +1,114 @@
+"""Coreference: from span scores to mentions, and from antecedent scores to clusters."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+
+from discourse_plugins.decoding.passages import Passage, TrainedLayer
+from discourse_plugins.inputs.words import Words
+from discourse_plugins.structures.span import Offsets
+
+FINGERPRINT_BITS = 128
+# A span scored lower than this is practically never linked, so it is not worth ranking.
+MENTION_FLOOR = -6.0
+
+
+class WordTraits:
+    """What the resolver knows of words beside their vectors."""
+
+    def __init__(self, words: Words) -> None:
+        self._form_ids = words.form_ids
+        digests = b"".join(_digest(form.lower()) for form in words.forms)
+        self._digests = np.frombuffer(digests, np.uint8).reshape(-1, FINGERPRINT_BITS // 8)
+        self._sentences = np.cumsum(words.after_full_stop)
+        self._paragraphs = words.paragraph_numbers
+
+    def fingerprints(self, start: int, end: int) -> np.ndarray:
+        """Vectors of signs that agree for equal words and are near orthogonal for others.
+
+        Their dot products give the string-match features as matrix products.
+        """
+        bits = np.unpackbits(self._digests[self._form_ids[start:end]], axis=1)
+        return 2 * bits.astype(np.float32) - 1
+
+    def places(self, start: int, end: int) -> np.ndarray:
+        """Each word's number, its sentence's (by punctuation) and its paragraph's."""
+        columns = np.arange(start, end), self._sentences[start:end], self._paragraphs[start:end]
+        return np.stack(columns, axis=1)
+
+    def possible_spans(self, start: int, end: int, max_width: int) -> np.ndarray:
+        """For each first word and width less one: does the span stay in its paragraph?"""
+        paragraphs = np.append(self._paragraphs[start:end], np.full(max_width - 1, -1))
+        lasts = np.lib.stride_tricks.sliding_window_view(paragraphs, max_width)
+        return lasts == lasts[:, :1]
+
+
+@lru_cache(maxsize=100_000)
+def _digest(form: str) -> bytes:
+    encoded = form.encode(errors="replace")
+    return hashlib.blake2b(encoded, digest_size=FINGERPRINT_BITS // 8).digest()
+
+
+def best_spans(scores: np.ndarray, spans_per_word: float, floor: float) -> np.ndarray:
+    """Ranges of words in text order, from scores by first word and width."""
+    flat = scores.ravel()
+    kept = np.flatnonzero(flat > floor)
+    limit = int(spans_per_word * len(scores)) + 4  # a very short text is mostly mentions
+    if len(kept) > limit:
+        kept = np.sort(kept[np.argpartition(-flat[kept], limit)[:limit]])
+    first, extra_words = np.divmod(kept, scores.shape[1])
+    return np.stack([first, first + extra_words + 1], axis=1)
+
+
+class ClusterDecoder:
+    """Links each mention to its best antecedent among a bounded number of earlier mentions."""
+
+    def __init__(self, layer: TrainedLayer, words: Words) -> None:
+        self._layer = layer
+        self._words = words
+        self._traits = WordTraits(words)
+        self._memory: list[np.ndarray] = []
+        self._spans: list[np.ndarray] = []
+        self._entities: list[int] = []  # for each mention, the number of its entity's first
+
+    def read(self, passage: Passage) -> None:
+        networks, settings = self._layer.networks, self._layer.settings
+        start, end = passage.start, passage.start + len(passage.vectors)
+        scores = networks["spans"](passage.vectors)[0]
+        scores = np.where(self._traits.possible_spans(start, end, scores.shape[1]), scores, -np.inf)
+        spans = best_spans(scores, settings["spans_per_word"], MENTION_FLOOR)
+        if not len(spans):
+            return
+        mentions = [
+            *networks["mentions"](
+                passage.vectors,
+                self._traits.fingerprints(start, end),
+                self._traits.places(start, end),
+                spans,
+            ),
+            scores[spans[:, 0], spans[:, 1] - spans[:, 0] - 1],
+        ]
+        if self._memory:
+            mentions = [np.concatenate(pair) for pair in zip(self._memory, mentions, strict=True)]
+        remembered = len(mentions[0]) - len(spans)
+        anaphors = np.arange(remembered, len(mentions[0]))
+        self._link(*networks["antecedents"](*mentions, anaphors), len(self._entities) - remembered)
+        self._memory = [array[-settings["max_distance"] :] for array in mentions]
+        self._spans.append(spans + start)
+
+    def _link(self, candidates: np.ndarray, scores: np.ndarray, first_mention: int) -> None:
+        best = first_mention + candidates[np.arange(len(scores)), scores.argmax(axis=1)]
+        for antecedent, score in zip(best.tolist(), scores.max(axis=1).tolist(), strict=True):
+            # Having no antecedent scores zero.
+            self._entities.append(self._entities[antecedent] if score > 0 else len(self._entities))
+
+    def finish(self) -> list[list[Offsets]]:
+        clusters = defaultdict(list)
+        mentions = self._words.offsets(np.concatenate(self._spans)) if self._spans else []
+        for entity, mention in zip(self._entities, mentions, strict=True):
+            clusters[entity].append(mention)
+        return [cluster for cluster in clusters.values() if len(cluster) > 1]

@@ -1,0 +1,128 @@
+"""Greedy shift-reduce decoding."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
+from typing import Any, Protocol
+
+import numpy as np
+
+from discourse_plugins.decoding.passages import Passage, TrainedLayer, softmax
+from discourse_plugins.decoding.state_features import ROLES, StateFeatures, role_edus
+from discourse_plugins.inputs.words import Words
+from discourse_plugins.structures.transitions import ACTIONS, REDUCES, SHIFT, State
+from discourse_plugins.structures.tree import RstNode
+
+_EDUS_A_BLOCK = 64
+_BLOCKS_KEPT = 32
+
+
+class StateScores(Protocol):
+    def __call__(self, state: State) -> np.ndarray:
+        """The four action scores, then a score for each relation."""
+
+
+class TableScores:
+    """The state classifiers in NumPy.
+
+    Their first layer is linear, so each EDU's share of it is computed once, not once a state.
+    """
+
+    def __init__(self, layer: TrainedLayer, edus: np.ndarray, features: StateFeatures) -> None:
+        self._weights = layer.weights
+        self._features = features
+        self._roles = [ROLES.index(role) for role in layer.settings["roles"]]
+        count, values, _ = layer.weights["features"].shape
+        self._feature_rows = layer.weights["features"].reshape(count * values, -1)
+        self._first_rows = np.arange(count) * values
+        self._block = lru_cache(_BLOCKS_KEPT)(partial(_project_block, edus, layer.weights["edus"]))
+
+    def __call__(self, state: State) -> np.ndarray:
+        hidden = self._feature_rows.take(self._first_rows + self._features(state), axis=0).sum(0)
+        for place, edu in enumerate(role_edus(state, self._roles)):
+            if edu >= 0:
+                hidden += self._block(edu // _EDUS_A_BLOCK)[edu % _EDUS_A_BLOCK, place]
+        hidden *= 0.5 + 0.5 * np.tanh(hidden * (0.7978845608 + 0.0356774081 * hidden * hidden))
+        return self._weights["output"] @ hidden + self._weights["output_bias"]
+
+
+def _project_block(edus: np.ndarray, weights: np.ndarray, number: int) -> np.ndarray:
+    block = edus[number * _EDUS_A_BLOCK : (number + 1) * _EDUS_A_BLOCK]
+    # shape: (edus, places, hidden)
+    return (block @ weights.reshape(len(weights), -1)).reshape(len(block), *weights.shape[1:])
+
+
+def walk(
+    edu_count: int, score: StateScores, choose: Callable[[list[float]], int]
+) -> Iterator[tuple[State, int, float, np.ndarray]]:
+    """Each state with a choice: the action chosen, its probability, and the relation scores.
+
+    `choose` gets a probability for each action, which is zero for illegal ones.
+    """
+    state = State(edu_count)
+    while legal := state.legal_actions():
+        action = SHIFT
+        if len(legal) > 1:
+            scores = score(state)
+            logits = scores[: len(ACTIONS)].tolist()
+            best = max(logits[a] for a in legal)
+            weights = [math.exp(logits[a] - best) if a in legal else 0.0 for a in ACTIONS]
+            total = sum(weights)
+            action = choose([weight / total for weight in weights])
+            yield state, action, weights[action] / total, scores[len(ACTIONS) :]
+        state = state.after(action)
+
+
+def parse(edu_count: int, score: StateScores, settings: Mapping[str, Any]) -> list[RstNode]:
+    """A reduce takes the best of the relations that training saw with its nuclearity."""
+    labels = settings["labels"]
+    allowed = [np.array(ids or range(len(labels))) for ids in settings["labels_by_nuclearity"]]
+    choose = _shift_or_best_reduce if settings["pool_reduces"] else _best_action
+    nodes = []
+    for state, action, probability, relation_scores in walk(edu_count, score, choose):
+        if action != SHIFT:
+            choices = allowed[action - 1]
+            label = choices[relation_scores[choices].argmax()]
+            confidence = probability * float(softmax(relation_scores)[label])
+            nodes.append(state.node(action, labels[label], confidence))
+    return nodes
+
+
+def _best_action(probabilities: list[float]) -> int:
+    return max(ACTIONS, key=probabilities.__getitem__)
+
+
+def _shift_or_best_reduce(probabilities: list[float]) -> int:
+    return SHIFT if probabilities[SHIFT] > 0.5 else max(REDUCES, key=probabilities.__getitem__)
+
+
+class TreeDecoder:
+    """Keeps a vector for each EDU, and builds one tree over them all at the end."""
+
+    def __init__(self, layer: TrainedLayer, words: Words) -> None:
+        self._layer = layer
+        self._words = words
+        self._edus: list[np.ndarray] = []
+        self._sentences: list[int] = []
+        self._paragraphs: list[int] = []
+
+    def read(self, passage: Passage) -> None:
+        if len(passage.edus):
+            (edus,) = self._layer.networks["edus"](passage.vectors, passage.edus)
+            self._edus.append(edus.astype(np.float16))  # all of a long text's are held at once
+            self._sentences += passage.edu_sentences.tolist()
+            first_words = passage.start + passage.edus[:, 0]
+            self._paragraphs += self._words.paragraph_numbers[first_words].tolist()
+
+    def finish(self) -> list[RstNode]:
+        if not self._edus:
+            return []
+        settings = self._layer.settings
+        features = StateFeatures(self._sentences, self._paragraphs, settings["size_features"])
+        edus, self._edus = np.concatenate(self._edus), []
+        return parse(len(edus), self.scores(edus, features), settings)
+
+    def scores(self, edus: np.ndarray, features: StateFeatures) -> StateScores:
+        return TableScores(self._layer, edus, features)

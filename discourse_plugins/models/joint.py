@@ -1,0 +1,154 @@
+"""One encoder under any number of heads."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from allennlp.modules import TextFieldEmbedder
+from torch import Tensor, nn
+
+from discourse_plugins.dataset_readers.example import Example
+from discourse_plugins.dataset_readers.sentences import with_sentences
+from discourse_plugins.decoding.analysis import analyse
+from discourse_plugins.errors import ModelError
+from discourse_plugins.modules.gates import CorefGate
+from discourse_plugins.modules.heads.head import DocumentHead
+from discourse_plugins.structures.document import Document
+
+ARCHIVE_VERSION = 1
+
+
+def check_archive_version(version: int) -> None:
+    if version > ARCHIVE_VERSION:
+        raise ModelError(
+            f"this model has format version {version}, and {ARCHIVE_VERSION} is the newest known",
+            remedy="Upgrade discourse_plugins.",
+        )
+
+
+@Model.register("joint")
+class JointModel(Model):
+    """Encodes a document once, and gives its word vectors to every head.
+
+    # Parameters
+
+    text_field_embedder : `TextFieldEmbedder`
+    heads : `dict[str, DocumentHead]`
+        Under a multitask reader, an instance trains only the head that has its task's name.
+    loss_weights : `dict[str, float]`, optional
+        By the heads' names. Each is 1 unless given.
+    given : `list[str]`, optional
+        The gold layers that the model sees when it is scored on a corpus. By default, none.
+    format_version : `int`, optional (default = `1`)
+        The version of the archive's format.
+    """
+
+    default_predictor = "discourse"
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        text_field_embedder: TextFieldEmbedder,
+        heads: dict[str, Lazy[DocumentHead]],
+        loss_weights: dict[str, float] | None = None,
+        given: list[str] | None = None,
+        format_version: int = 1,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        check_archive_version(format_version)
+        self.embedder = text_field_embedder
+        input_dim = text_field_embedder.get_output_dim()
+        self.heads = nn.ModuleDict(
+            {name: head.construct(vocab=vocab, input_dim=input_dim) for name, head in heads.items()}
+        )
+        self.layers: dict[str, DocumentHead] = {
+            head.layer: head for head in self.heads.values() if head.layer
+        }
+        self._loss_weights = loss_weights or {}
+        if unknown := sorted(self._loss_weights.keys() - heads.keys()):
+            raise ConfigurationError(f"loss_weights names {unknown[0]!r}, which is no head")
+        self._given = given or []
+        self._has_coref_gate = any(isinstance(part, CorefGate) for part in self.embedder.modules())
+        self.needs_clusters = self._has_coref_gate or any(
+            head.needs_clusters for head in self.heads.values()
+        )
+
+    def forward(
+        self, text: TextFieldTensors, examples: list[Example], task: list[str] | None = None
+    ) -> dict[str, Any]:
+        for example in examples:
+            self._set_given(example)
+        gate_inputs = {}
+        if self._has_coref_gate:
+            gate_inputs["clusters"] = [
+                [example.words.covering(cluster) for cluster in example.given.clusters]
+                for example in examples
+            ]
+        # shape: (batch, words, dim)
+        batch = self.embedder(text, **gate_inputs)
+        vectors = [rows[: len(each.words)] for rows, each in zip(batch, examples, strict=True)]
+        output: dict[str, Any] = {}
+        if any(example.is_gold for example in examples):
+            output["loss"] = self._loss(vectors, examples, task)
+        if not self.training:
+            output["document"] = [
+                self._decode(*pair) for pair in zip(vectors, examples, strict=True)
+            ]
+        return output
+
+    def prepare(self, document: Document) -> Document:
+        """The document with all that the model needs as input. Subclasses add to this."""
+        if "edus" not in self.layers and document.has("edus"):
+            return with_sentences(document)
+        return document
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        metrics: dict[str, float] = {}
+        if not self.training:
+            for layer, head in self.layers.items():
+                if head.metric and layer not in self._given:
+                    metrics |= head.metric.get_metric(reset)
+        return metrics
+
+    def _set_given(self, example: Example) -> None:
+        if self not in example.cache:
+            document = example.document
+            example.cache[self] = self.prepare(
+                document.only(*self._given) if example.is_gold else document
+            )
+        example.given = example.cache[self]
+
+    def _loss(
+        self, vectors: Sequence[Tensor], examples: Sequence[Example], tasks: Sequence[str] | None
+    ) -> Tensor:
+        # The trainer needs a loss even from a document that teaches nothing.
+        total = 0 * vectors[0].sum() + torch.zeros((), requires_grad=self.training)
+        for number, example in enumerate(examples):
+            for name in [tasks[number]] if tasks else self.heads:
+                if example.is_gold and len(example.words):
+                    loss = self.heads[name].loss(vectors[number], example)
+                    if loss is not None:
+                        total = total + self._loss_weights.get(name, 1.0) * loss
+        return total / len(examples)
+
+    @torch.no_grad()
+    def _decode(self, vectors: Tensor, example: Example) -> Document:
+        given, words = example.given, example.words
+        segmenter = self.layers["edus"].trained_layer() if "edus" in self.layers else None
+        decoders = {
+            layer: head.decoder(vectors, words, given)
+            for layer, head in self.layers.items()
+            if layer != "edus" and not given.has(layer)
+        }
+        chunks = [vectors.cpu().numpy()] if len(words) else []
+        predicted = analyse(given, words, chunks, segmenter, decoders)
+        if example.is_gold and not example.is_filler:
+            for layer, head in self.layers.items():
+                if head.metric and example.document.has(layer) and layer not in self._given:
+                    head.metric([example.document], [predicted])
+        return predicted

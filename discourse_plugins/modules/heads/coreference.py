@@ -1,0 +1,149 @@
+"""The coreference resolver's head."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from discourse_plugins.dataset_readers.example import Example
+from discourse_plugins.decoding.clusters import WordTraits, best_spans
+from discourse_plugins.metrics.layers import CoreferenceMetric
+from discourse_plugins.modules.heads.head import DocumentHead, like
+from discourse_plugins.modules.span_ranking import (
+    IMPOSSIBLE,
+    AntecedentScorer,
+    MentionEncoder,
+    SpanScorer,
+)
+from discourse_plugins.structures.span import Offsets
+
+_ANAPHORS_A_BLOCK = 1024
+
+
+@dataclass(frozen=True)
+class GoldSpans:
+    """Arrays by first word and width. Entities are numbered from 1."""
+
+    traits: WordTraits
+    possible: np.ndarray
+    entities: np.ndarray
+    refers: np.ndarray
+
+
+@DocumentHead.register("coreference")
+class CoreferenceHead(DocumentHead):
+    """Coarse-to-fine span ranking, with string-match and distance features.
+
+    # Parameters
+
+    max_width : `int`, optional (default = `30`)
+        The most words in a mention. Each punctuation mark is a word.
+    spans_per_word : `float`, optional (default = `0.3`)
+        How many of the best spans are ranked.
+    candidates : `int`, optional (default = `32`)
+        How many antecedents of each span the fine scorer sees.
+    max_distance : `int`, optional (default = `512`)
+        How many ranked spans back an antecedent may be. It keeps memory linear in the text.
+    span_hidden_size : `int`, optional (default = `96`)
+    hidden_size : `int`, optional (default = `256`)
+    dropout : `float`, optional (default = `0.2`)
+    mention_weight : `float`, optional (default = `1.0`)
+        The weight of a loss on which spans are in clusters.
+    singleton_weight : `float`, optional (default = `0.0`)
+        The weight of a loss on a corpus's `mentions`, singletons included.
+    """
+
+    layer = "clusters"
+
+    def __init__(
+        self,
+        input_dim: int,
+        max_width: int = 30,
+        spans_per_word: float = 0.3,
+        candidates: int = 32,
+        max_distance: int = 512,
+        span_hidden_size: int = 96,
+        hidden_size: int = 256,
+        dropout: float = 0.2,
+        mention_weight: float = 1.0,
+        singleton_weight: float = 0.0,
+    ) -> None:
+        super().__init__()
+        self.spans = SpanScorer(input_dim, span_hidden_size, max_width, dropout)
+        self.mentions = MentionEncoder(input_dim, hidden_size, max_width, dropout)
+        self.antecedents = AntecedentScorer(
+            hidden_size, hidden_size, candidates, max_distance, dropout
+        )
+        self._max_width = max_width
+        self._spans_per_word = spans_per_word
+        self._max_distance = max_distance
+        self._mention_weight = mention_weight
+        self._singleton_weight = singleton_weight
+        self.metric = CoreferenceMetric()
+
+    def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
+        if not example.document.has("clusters"):
+            return None
+        gold = self.cached(example, self._gold_spans)
+        scores, referring_scores = self.spans(vectors)
+        possible = like(vectors, gold.possible).float()
+        loss = self._mention_weight * _summed_loss(scores, gold.entities > 0, possible)
+        if self._singleton_weight and example.document.has("mentions"):
+            loss = loss + self._singleton_weight * _summed_loss(
+                referring_scores, gold.refers, possible
+            )
+
+        ranked = np.where(gold.possible, scores.detach().cpu().numpy(), -np.inf)
+        spans = best_spans(ranked, self._spans_per_word, floor=-np.inf)
+        cells = spans[:, 0] * self._max_width + spans[:, 1] - spans[:, 0] - 1
+        fingerprints = like(vectors, gold.traits.fingerprints(0, len(vectors)))
+        places = like(vectors, gold.traits.places(0, len(vectors)))
+        mentions = (
+            *self.mentions(vectors, fingerprints, places, like(vectors, spans)),
+            scores.flatten().index_select(0, like(vectors, cells)),
+        )
+        entities = like(vectors, gold.entities.ravel()[cells])
+        for start in range(0, len(spans), _ANAPHORS_A_BLOCK):
+            block = slice(max(0, start - self._max_distance), start + _ANAPHORS_A_BLOCK)
+            in_reach = [array[block] for array in mentions]
+            loss = loss + self._ranking_loss(in_reach, entities[block], start - block.start)
+        return loss / len(spans)
+
+    def _ranking_loss(self, mentions: Sequence[Tensor], entities: Tensor, first: int) -> Tensor:
+        """The negative log-probability of all right antecedents, or of none where none is."""
+        anaphors = torch.arange(first, len(entities), device=entities.device)
+        candidates, scores = self.antecedents(*mentions, anaphors)
+        own = entities[first:].unsqueeze(1)
+        is_right = (entities[candidates] == own) & (own > 0) & (scores > IMPOSSIBLE / 2)
+        is_right = torch.cat([~is_right.any(1, keepdim=True), is_right], dim=1)
+        scores = nn.functional.pad(scores, (1, 0))
+        return (scores.logsumexp(1) - scores.masked_fill(~is_right, -torch.inf).logsumexp(1)).sum()
+
+    def networks(self) -> dict[str, nn.Module]:
+        return {"spans": self.spans, "mentions": self.mentions, "antecedents": self.antecedents}
+
+    def settings(self) -> dict[str, Any]:
+        return {"spans_per_word": self._spans_per_word, "max_distance": self._max_distance}
+
+    def _gold_spans(self, example: Example) -> GoldSpans:
+        words, traits = example.words, WordTraits(example.words)
+        possible = traits.possible_spans(0, len(words), self._max_width)
+
+        def cells(mentions: Sequence[Offsets]) -> tuple[np.ndarray, np.ndarray]:
+            first, end = words.covering(mentions).T
+            fits = end - first <= self._max_width
+            return first[fits], (end - first - 1)[fits]
+
+        entities, refers = np.zeros(possible.shape, np.int32), np.zeros_like(possible)
+        for number, cluster in enumerate(example.document.clusters, 1):
+            entities[cells(cluster)] = number
+        refers[cells(example.document.mentions)] = True
+        return GoldSpans(traits, possible, entities, refers)
+
+
+def _summed_loss(scores: Tensor, is_true: np.ndarray, weights: Tensor) -> Tensor:
+    targets = like(scores, is_true).float()
+    return nn.functional.binary_cross_entropy_with_logits(scores, targets, weights, reduction="sum")

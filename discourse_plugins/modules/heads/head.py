@@ -1,0 +1,99 @@
+"""What every head has."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from allennlp.common import Registrable
+from allennlp.data import Vocabulary
+from torch import Tensor, nn
+
+from discourse_plugins.dataset_readers.example import Example
+from discourse_plugins.decoding.analysis import DECODERS
+from discourse_plugins.decoding.passages import LayerDecoder, Network, TrainedLayer
+from discourse_plugins.inputs.words import Words
+from discourse_plugins.metrics.layers import DocumentMetric
+from discourse_plugins.structures.document import Document
+
+IGNORED = -100  # cross_entropy skips this target
+Targets = TypeVar("Targets")
+
+
+class DocumentHead(nn.Module, Registrable):
+    """Learns from a document's word vectors.
+
+    `layer` names the Document layer that it predicts, and is None where it only trains the
+    encoder. Its `networks` are all that decoding calls, so they are also what is exported.
+    """
+
+    layer: str | None = None
+    metric: DocumentMetric | None = None
+    needs_clusters = False
+
+    def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
+        """None where the example has nothing for this head to learn."""
+        raise NotImplementedError
+
+    def networks(self) -> dict[str, nn.Module]:
+        return {}
+
+    def settings(self) -> dict[str, Any]:
+        return {}
+
+    def weights(self) -> dict[str, np.ndarray]:
+        return {}
+
+    def trained_layer(self) -> TrainedLayer:
+        device = next(self.parameters()).device
+        networks = {name: _on_arrays(module, device) for name, module in self.networks().items()}
+        return TrainedLayer(networks, self.settings(), self.weights())
+
+    def decoder(self, vectors: Tensor, words: Words, document: Document) -> LayerDecoder:
+        assert self.layer
+        return DECODERS[self.layer](self.trained_layer(), words)
+
+    def cached(self, example: Example, work_out: Callable[[Example], Targets]) -> Targets:
+        if self not in example.cache:
+            example.cache[self] = work_out(example)
+        return example.cache[self]
+
+
+def _on_arrays(module: nn.Module, device: torch.device) -> Network:
+    @torch.no_grad()
+    def network(*arrays: np.ndarray) -> Sequence[np.ndarray]:
+        outputs = module(*(torch.tensor(array, device=device) for array in arrays))
+        outputs = outputs if isinstance(outputs, tuple) else (outputs,)
+        return [output.cpu().numpy() for output in outputs]
+
+    return network
+
+
+def like(vectors: Tensor, values: Any) -> Tensor:
+    """The values as a tensor on the vectors' device."""
+    return torch.tensor(np.asarray(values)).to(vectors.device, non_blocking=True)
+
+
+def vocabulary_labels(vocab: Vocabulary, namespace: str) -> list[str]:
+    if namespace not in vocab.get_namespaces():
+        return []
+    return [
+        vocab.get_token_from_index(i, namespace) for i in range(vocab.get_vocab_size(namespace))
+    ]
+
+
+def label_ids(labels: Sequence[str], wanted: Sequence[str | None]) -> np.ndarray:
+    """Labels that training never saw are IGNORED."""
+    ids: dict[str | None, int] = {label: number for number, label in enumerate(labels)}
+    return np.array([ids.get(label, IGNORED) for label in wanted], np.int64)
+
+
+def cross_entropy(scores: Tensor, targets: np.ndarray, smoothing: float = 0.0) -> Tensor:
+    """The mean over targets that are not IGNORED, and zero if all are."""
+    total = nn.functional.cross_entropy(
+        scores.flatten(0, -2),
+        like(scores, targets.ravel()),
+        reduction="sum",
+        label_smoothing=smoothing,
+    )
+    return total / max(1, int((targets != IGNORED).sum()))

@@ -1,0 +1,48 @@
+"""Parts of speech and the like, as training targets that teach a small encoder syntax."""
+
+import numpy as np
+from allennlp.data import Vocabulary
+from torch import Tensor, nn
+
+from discourse_plugins.dataset_readers.example import Example, word_tag_namespace
+from discourse_plugins.modules.heads.head import (
+    IGNORED,
+    DocumentHead,
+    cross_entropy,
+    label_ids,
+    vocabulary_labels,
+)
+
+
+@DocumentHead.register("word_tags")
+class WordTagHead(DocumentHead):
+    """Learns rows of a corpus's `word_tags`, and predicts no layer.
+
+    # Parameters
+
+    names : `list[str]`
+        The rows to learn. Those that the training data lacks are passed over.
+    """
+
+    def __init__(self, vocab: Vocabulary, input_dim: int, names: list[str]) -> None:
+        super().__init__()
+        tags = {name: vocabulary_labels(vocab, word_tag_namespace(name)) for name in names}
+        self._tags = {name: known for name, known in tags.items() if known}
+        self.scorers = nn.ModuleDict(
+            {name: nn.Linear(input_dim, len(known)) for name, known in self._tags.items()}
+        )
+
+    def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
+        targets = self.cached(example, self._targets)
+        losses = [cross_entropy(self.scorers[name](vectors), targets[name]) for name in targets]
+        return sum(losses[1:], losses[0]) / len(losses) if losses else None
+
+    def _targets(self, example: Example) -> dict[str, np.ndarray]:
+        """A corpus token's tag goes to the first of our words that it touches."""
+        document, targets = example.document, {}
+        places, tokens = np.unique(example.words.covering(document.words)[:, 0], return_index=True)
+        for name, known in self._tags.items():
+            if name in document.word_tags:
+                targets[name] = np.full(len(example.words), IGNORED)
+                targets[name][places] = label_ids(known, document.word_tags[name])[tokens]
+        return targets

@@ -1,0 +1,62 @@
+"""A pretrained encoder's files, kept with the run so that its archive needs no hub."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
+
+from discourse_plugins.errors import ModelError
+
+# Configs name this folder in `include_in_archive`.
+ENCODERS_FOLDER = "encoders"
+
+
+def is_trained(serialization_dir: str | None) -> bool:
+    """Is this an unpacked archive or a run's folder, whose own weights are about to be loaded?"""
+    names = ("weights.th", "best.th")
+    return serialization_dir is not None and any(Path(serialization_dir, n).exists() for n in names)
+
+
+def encoder_files(model_name: str, serialization_dir: str | None) -> str:
+    """Where the encoder's config and tokenizer are: in the run's folder, saved on first use."""
+    if serialization_dir is None:
+        return model_name
+    digest = hashlib.sha256(model_name.encode()).hexdigest()[:12]
+    folder = Path(serialization_dir, ENCODERS_FOLDER, digest)
+    if not folder.exists():
+        try:
+            files = (
+                AutoConfig.from_pretrained(model_name),
+                AutoTokenizer.from_pretrained(model_name),
+            )
+        except OSError as error:
+            raise ModelError(
+                f"the encoder {model_name!r} could not be loaded",
+                remedy="Give a folder or a Hugging Face model id, and check the network.",
+            ) from error
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        staging = tempfile.mkdtemp(dir=serialization_dir)
+        for file in files:
+            file.save_pretrained(staging)
+        try:
+            os.rename(staging, folder)
+        except OSError:  # another worker was first
+            shutil.rmtree(staging)
+    return str(folder)
+
+
+def load_transformer(
+    model_name: str, serialization_dir: str | None, attention_dropout: float | None
+) -> PreTrainedModel:
+    config = AutoConfig.from_pretrained(encoder_files(model_name, serialization_dir))
+    if attention_dropout is not None:
+        config.attention_probs_dropout_prob = attention_dropout
+    if is_trained(serialization_dir):
+        transformer = AutoModel.from_config(config)
+    else:
+        transformer = AutoModel.from_pretrained(model_name, config=config)
+    transformer.pooler = None  # no word vector passes through it
+    return transformer.train()

@@ -1,0 +1,51 @@
+// The parts that every model on the windowed embedder shares.
+{
+  reader(setup, layers, cut_at_edus=false):: {
+    type: 'discourse_corpus',
+    layers: layers,
+    token_indexers: {
+      tokens: {
+        type: 'windowed_wordpieces',
+        model_name: setup.encoder,
+        lowercase: setup.lowercase,
+        cut_at_edus: cut_at_edus,
+      },
+    },
+  } + setup.reader,
+
+  encoder(setup):: { type: 'windowed_transformer', model_name: setup.encoder, window: setup.window },
+
+  // Guards against learning a small corpus by heart, and what an uncased encoder cannot see.
+  regularised:: { word_shapes: true, piece_dropout: 0.05, window_jitter: 0.3 },
+
+  embedder(token_embedder):: { token_embedders: { tokens: token_embedder } },
+
+  // One document an update. `metric` picks the best epoch.
+  training(setup, epochs, metric):: {
+    train_data_path: setup.data('train'),
+    validation_data_path: setup.data('dev'),
+    test_data_path: setup.data('test'),
+    datasets_for_vocab_creation: ['train'],
+    data_loader: { batch_size: 1, shuffle: true },
+    validation_data_loader: { batch_size: 1 },
+    trainer: {
+      num_epochs: setup.epochs(epochs),
+      validation_metric: metric,
+      grad_norm: 1.0,
+      optimizer: {
+        type: 'fused_adamw',
+        lr: setup.lr,
+        weight_decay: 0.01,
+        parameter_groups: [[['\\.transformer\\.'], { lr: setup.encoder_lr }]],
+      },
+      // A linear rise over the first tenth of the updates, then a linear fall.
+      learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.1, ratio: 100 },
+      checkpointer: { type: 'atomic', keep_most_recent_by_count: 1 },
+      run_confidence_checks: false,
+    },
+    evaluation: { batch_serializer: { type: 'documents' } },
+    // With these inside, an archive needs no hub and no other file.
+    include_in_archive: ['encoders', 'attached'],
+    model: { format_version: 1 },
+  },
+}

@@ -1,0 +1,21 @@
+// Raw text in; sentences, EDUs, the tree, relations and clusters out, from one encoder.
+local common = import 'common.libsonnet';
+local rst = import 'rst.libsonnet';
+
+function(setup, epochs=20) common.training(setup, epochs, ['+edu_f1', '+span', '+full', '+arg1_f1', '+conll']) {
+  dataset_reader: common.reader(
+    setup, ['rst', 'annotated_rst', 'relations', 'clusters', 'mentions', 'word_tags']
+  ),
+  model+: {
+    type: 'joint',
+    text_field_embedder: common.embedder(common.encoder(setup) + common.regularised),
+    heads: {
+      segmentation: { type: 'segmentation' },
+      rst: rst.contextual_head,
+      relations: { type: 'clause_relations' },
+      coreference: { type: 'coreference', singleton_weight: 0.5 },
+      syntax: { type: 'word_tags', names: ['xpos', 'deprel', 'head'] },
+    },
+    loss_weights: { segmentation: 8, rst: 1, relations: 1, coreference: 1, syntax: 1 },
+  },
+}

@@ -1,0 +1,43 @@
+// A setup says where the data is, which encoder reads it and how fast it learns.
+// Every model in this folder is a function of a setup, and `setup { window: 128 }` changes one.
+local defaults = {
+  encoder: 'sentence-transformers/all-MiniLM-L6-v2',
+  lowercase: null,
+  window: 256,
+  encoder_lr: 2e-4,
+  lr: 1e-3,
+  // The path of a split, and further settings for the reader.
+  data(split):: error 'the setup names no data',
+  reader: {},
+  // A model proposes its number of epochs, and a setup may overrule it.
+  epochs(proposed):: proposed,
+  // Where the parser's resolver learns. On the parser's own documents, it is cross-fitted.
+  coref_setup:: self,
+  cross_fit: true,
+};
+
+{
+  // Any folder with train, dev and test in it: `files('data/%s.jsonl')`, `files('corpus/%s')`.
+  files(pattern):: defaults { data(split):: pattern % split },
+
+  // Small enough to show that a config runs, and too small to teach it much.
+  sample: self.files('fixtures/sample/%s.jsonl') { epochs(proposed):: 3 },
+
+  gum: defaults { data(split):: std.extVar('GUM') + '/' + split },
+
+  // Guz and Carenini (2020). SpanBERT is cased, but its folder does not say so.
+  local spanbert = defaults {
+    encoder: 'SpanBERT/spanbert-base-cased',
+    lowercase: false,
+    window: 384,
+    encoder_lr: 1e-5,
+    lr: 2e-4,
+    epochs(proposed):: 20,
+  },
+  ontonotes: spanbert { data(split):: std.extVar('ONTONOTES') + '/' + split },
+  rst_dt: spanbert {
+    data(split):: std.extVar('RST_DT') + '/' + split,
+    coref_setup:: $.ontonotes,
+    cross_fit: false,
+  },
+}

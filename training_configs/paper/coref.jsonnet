@@ -1,0 +1,5 @@
+// The coreference resolver.
+local setups = import '../lib/setups.libsonnet';
+local coref = import '../lib/coref.libsonnet';
+
+coref(setups.ontonotes)
