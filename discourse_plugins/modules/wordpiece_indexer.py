@@ -49,7 +49,7 @@ class WordpieceIndexer(TokenIndexer):
         self._splitter = WordpieceSplitter(
             self.tokenizer.backend_tokenizer, self.tokenizer.unk_token_id
         )
-        self._cut_at_edus = cut_at_edus
+        self.cut_at_edus = cut_at_edus
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         """The encoder has its own vocabulary."""
@@ -57,7 +57,7 @@ class WordpieceIndexer(TokenIndexer):
     def tokens_to_indices(self, tokens: DocumentTokens, vocabulary: Vocabulary) -> dict[str, list]:
         words = tokens.words
         piece_ids, piece_ends = self._splitter(words)
-        edu_starts = words.covering(tokens.document.edus)[:, 0] if self._cut_at_edus else None
+        edu_starts = words.covering(tokens.document.edus)[:, 0] if self.cut_at_edus else None
         return {
             "piece_ids": piece_ids.tolist(),
             "piece_ends": piece_ends.tolist(),

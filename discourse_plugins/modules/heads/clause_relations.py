@@ -163,6 +163,10 @@ class ClauseRelationHead(DocumentHead):
     def networks(self) -> dict[str, nn.Module]:
         return {"clauses": self.clauses}
 
+    def sample_inputs(self, words: Tensor) -> dict[str, tuple[Tensor, ...]]:
+        edus, mates = [[0, 3], [3, 7], [7, 9]], sentence_mates(np.zeros(3), self._reach)
+        return {"clauses": (words, like(words, edus), like(words, [1, 2]), like(words, mates[1:]))}
+
     def settings(self) -> dict[str, Any]:
         return {
             "senses": self._senses,

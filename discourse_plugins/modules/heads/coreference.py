@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from discourse_plugins.dataset_readers.example import Example
 from discourse_plugins.decoding.clusters import WordTraits, best_spans
+from discourse_plugins.inputs.words import Words
 from discourse_plugins.metrics.layers import CoreferenceMetric
 from discourse_plugins.modules.heads.head import DocumentHead, like
 from discourse_plugins.modules.span_ranking import (
@@ -124,6 +125,20 @@ class CoreferenceHead(DocumentHead):
 
     def networks(self) -> dict[str, nn.Module]:
         return {"spans": self.spans, "mentions": self.mentions, "antecedents": self.antecedents}
+
+    def sample_inputs(self, words: Tensor) -> dict[str, tuple[Tensor, ...]]:
+        traits, count = WordTraits(Words("word " * len(words))), len(words)
+        arrays = (
+            traits.fingerprints(0, count),
+            traits.places(0, count),
+            [[0, 2], [3, 4], [5, 9], [6, 7]],
+        )
+        inputs = (words, *(like(words, array) for array in arrays))
+        return {
+            "spans": (words,),
+            "mentions": inputs,
+            "antecedents": (*self.mentions(*inputs), words[:4, 0], like(words, [2, 3])),
+        }
 
     def settings(self) -> dict[str, Any]:
         return {"spans_per_word": self._spans_per_word, "max_distance": self._max_distance}

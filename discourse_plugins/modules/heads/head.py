@@ -38,6 +38,10 @@ class DocumentHead(nn.Module, Registrable):
     def networks(self) -> dict[str, nn.Module]:
         return {}
 
+    def sample_inputs(self, words: Tensor) -> dict[str, tuple[Tensor, ...]]:
+        """Arguments to trace each network with, given vectors for a few dozen words."""
+        return {}
+
     def settings(self) -> dict[str, Any]:
         return {}
 

@@ -151,6 +151,9 @@ class RstHead(DocumentHead):
     def networks(self) -> dict[str, nn.Module]:
         return {"edus": self.node_encoder}
 
+    def sample_inputs(self, words: Tensor) -> dict[str, tuple[Tensor, ...]]:
+        return {"edus": (words, like(words, [[0, 3], [3, 7], [7, 9]]))}
+
     def settings(self) -> dict[str, Any]:
         return {
             "labels": self._labels,

@@ -49,3 +49,6 @@ class SegmentationHead(DocumentHead):
 
     def networks(self) -> dict[str, nn.Module]:
         return {"boundaries": self.boundaries}
+
+    def sample_inputs(self, words: Tensor) -> dict[str, tuple[Tensor, ...]]:
+        return {"boundaries": (words,)}

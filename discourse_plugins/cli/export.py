@@ -1,0 +1,32 @@
+"""`discourse export`: from a trained archive to a model for `discourse parse`."""
+
+from __future__ import annotations
+
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from discourse_plugins.cli.training_stack import require_training_stack
+
+
+def export(
+    archive: Annotated[Path, typer.Argument(help="The model.tar.gz from `allennlp train`.")],
+    folder: Annotated[
+        Path, typer.Option("--output", "-o", metavar="MODEL_DIR", help="A new or empty folder.")
+    ],
+    int8: Annotated[
+        bool,
+        typer.Option("--int8/--float32", help="int8 is a quarter of the size, and much faster."),
+    ] = True,
+) -> None:
+    """Export an archive as ONNX graphs, which run with no torch."""
+    require_training_stack()
+    from discourse_plugins.training.export import export_archive
+
+    logging.disable(logging.WARNING)  # the quantiser gives advice that does not apply
+    export_archive(archive, folder, int8=int8)
+    size = sum(file.stat().st_size for file in folder.iterdir())
+    print(f"Wrote {folder} ({size / 1e6:.1f} MB).", file=sys.stderr)

@@ -1,0 +1,99 @@
+"""From an AllenNLP archive to a folder that the runtime reads."""
+
+import json
+import tempfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from allennlp.models.archival import Archive
+
+from discourse_plugins.errors import InputError, ModelError
+from discourse_plugins.models.attached import read_archive
+from discourse_plugins.models.joint import JointModel
+from discourse_plugins.modules.heads.head import DocumentHead
+from discourse_plugins.modules.windowed_embedder import WindowedTransformerEmbedder
+from discourse_plugins.runtime import model_folder
+from discourse_plugins.training.onnx_graphs import WindowEncoder, write_graph
+
+_SAMPLE_LENGTH = 23
+
+
+def export_archive(archive_path: Path, folder: Path, *, int8: bool = True) -> None:
+    """The folder must be new or empty, and appears only once it is whole."""
+    if not archive_path.exists():
+        raise InputError("there is no such archive", file=archive_path)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(
+            "this already exists, and is not overwritten",
+            remedy="Name a new or empty folder.",
+            file=folder,
+        )
+    import discourse_plugins.plugin  # noqa: F401
+
+    archive = read_archive(archive_path)
+    if not isinstance(archive.model, JointModel) or archive.model.needs_clusters:
+        raise ModelError(
+            "this kind of model cannot be exported: the runtime reads a text once, with no gate",
+            remedy="Run it with `allennlp predict`, or export a joint model, a parser without "
+            "coreference, a resolver or a segmenter.",
+            file=archive_path,
+        )
+    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.absolute().parent) as scratch:
+        staging = Path(scratch, "model")
+        staging.mkdir()
+        _write_model(archive, staging, int8)
+        staging.replace(folder.absolute())
+
+
+@torch.no_grad()
+def _write_model(archive: Archive, folder: Path, int8: bool) -> None:
+    model = archive.model.eval()
+    manifest = {
+        "format": model_folder.FORMAT,
+        "version": model_folder.VERSION,
+        "weights": "int8" if int8 else "float32",
+        "encoder": _write_encoder(archive, folder, int8),
+        "layers": {
+            layer: _write_layer(layer, head, model.embedder.get_output_dim(), folder, int8)
+            for layer, head in model.layers.items()
+        },
+        "checksums": {
+            file.name: zlib.crc32(file.read_bytes()) for file in sorted(folder.iterdir())
+        },
+    }
+    manifest["checksum"] = model_folder.manifest_checksum(manifest)
+    (folder / model_folder.MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
+
+
+def _write_encoder(archive: Archive, folder: Path, int8: bool) -> dict[str, Any]:
+    embedder, *others = archive.model.embedder.children()
+    if others or not isinstance(embedder, WindowedTransformerEmbedder):
+        raise ModelError("only a model with one windowed_transformer embedder can be exported")
+    (indexer,) = archive.validation_dataset_reader.token_indexers.values()
+    indexer.tokenizer.backend_tokenizer.save(str(folder / model_folder.TOKENIZER), pretty=False)
+    sample = [torch.ones(_SAMPLE_LENGTH, dtype=torch.long) for _ in range(2)]
+    write_graph(WindowEncoder(embedder, int8), sample, folder / model_folder.ENCODER, int8)
+    return {
+        "window": embedder.window,
+        "cut_at_edus": indexer.cut_at_edus,
+        "edge_ids": embedder.edge_ids.tolist(),
+        "unknown_id": indexer.tokenizer.unk_token_id,
+    }
+
+
+def _write_layer(
+    layer: str, head: DocumentHead, dim: int, folder: Path, int8: bool
+) -> dict[str, Any]:
+    samples = head.sample_inputs(torch.randn(_SAMPLE_LENGTH, dim))
+    for name, network in head.networks().items():
+        write_graph(network, samples[name], folder / model_folder.network_file(layer, name), int8)
+    precision = np.float16 if int8 else np.float32
+    weights: dict[str, Any] = {
+        name: array.astype(precision) for name, array in head.weights().items()
+    }
+    np.savez(folder / model_folder.weights_file(layer), **weights)
+    return {"networks": list(samples), "settings": head.settings()}
