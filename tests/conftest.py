@@ -31,3 +31,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"gum", "public_files"} & set(item.fixturenames):
             item.add_marker(pytest.mark.shared_data)
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a tiny random BERT that knows the sample's commonest words."""
+    from tests.training_tools import write_tiny_encoder
+
+    return write_tiny_encoder(tmp_path_factory.mktemp("tiny_encoder"))
