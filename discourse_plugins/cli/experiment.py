@@ -38,7 +38,7 @@ def experiment(
         ),
     ] = None,
     folds: Annotated[
-        int | None, typer.Option(min=2, max=1000, help="Cross-validate over this many folds.")
+        int | None, typer.Option(min=3, max=1000, help="Cross-validate over this many folds.")
     ] = None,
     jobs: Annotated[int, typer.Option(min=1, help="Runs to train at a time.")] = 1,
     overrides: Annotated[

@@ -209,6 +209,36 @@ def test_each_run_has_its_seed_and_fold(tmp_path):
     }
 
 
+def test_a_fold_reaches_each_task_and_the_resolver(tmp_path):
+    tasks = {"type": "multitask", "readers": {"rst": {"type": "r"}, "coreference": {"type": "r"}}}
+    config = {"dataset_reader": tasks, "model": {"resolver": {"dataset_reader": {"type": "r"}}}}
+    overrides = Plan(tmp_path, {"a": config}, 1, 3).runs[0].overrides
+    assert {key for key in overrides if not key.endswith("seed")} == {
+        "dataset_reader.readers.rst.split",
+        "dataset_reader.readers.coreference.split",
+        "model.resolver.dataset_reader.split",
+    }
+
+
+def real_gold(root, path, folds=None, **reader):
+    config = {"dataset_reader": {"type": "discourse_corpus", **reader}, "test_data_path": str(path)}
+    runner = allennlp_runner.AllenNlpRunner(root, jobs=1, lock=0)
+    return [runner.gold(run) for run in Plan(root, {"a": config}, 1, folds).runs]
+
+
+def test_the_folds_test_every_document_once(tmp_path):
+    for part, numbers in {"train": range(5), "dev": [5], "test": [6]}.items():
+        documents = (Document(f"Text {number}.", str(number)) for number in numbers)
+        (tmp_path / f"{part}.jsonl").write_text("".join(map(write_document, documents)))
+    folds = real_gold(tmp_path, tmp_path / "test.jsonl", folds=3)
+    assert sorted(one.id for fold in folds for one in fold) == list("0123456")
+
+
+def test_a_parsers_gold_has_the_clusters_that_veins_need(tmp_path, gum):
+    (documents,) = real_gold(tmp_path, gum / "test", layers=["rst"])
+    assert all(one.rst and one.clusters for one in documents)
+
+
 @pytest.mark.parametrize("folds", [None, 3])
 def test_results_find_a_planted_difference_and_no_other(tmp_path, folds):
     plan = plan_of(tmp_path, folds=folds, a=4, same=4, better=14)
@@ -374,7 +404,7 @@ def test_a_bad_config_is_refused_before_anything_is_written(tmp_path, config, te
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("option", [("--overrides", "[1"), ("--folds", "1"), ("--seeds", "0")])
+@pytest.mark.parametrize("option", [("--overrides", "[1"), ("--folds", "2"), ("--seeds", "0")])
 def test_wrong_calls(tmp_path, option):
     assert command("a.jsonnet", "-o", tmp_path / "out", *option).exit_code == 2
     assert not (tmp_path / "out").exists()

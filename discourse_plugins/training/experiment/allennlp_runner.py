@@ -81,6 +81,9 @@ class AllenNlpRunner:
     def gold(self, run: Run) -> list[Document]:
         config = with_overrides(copy.deepcopy(run.config), run.overrides)
         settings = config.get("validation_dataset_reader") or config["dataset_reader"]
+        if "rst" in (layers := settings.get("layers") or ()):
+            # Every parser's veins are judged by the gold clusters, whether it reads them or not.
+            settings["layers"] = [*layers, "clusters"]
         with self._reading:
             import_module_and_submodules(f"{_PACKAGE}.dataset_readers")
             try:

@@ -79,10 +79,8 @@ class Run:
     def overrides(self) -> Config:
         overrides: Config = dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), self.seed)
         if self.fold is not None:
-            for reader in ("dataset_reader", "validation_dataset_reader"):
-                if self.config.get(reader):
-                    split = {"type": "fold", "fold": self.fold, "folds": self.folds}
-                    overrides[f"{reader}.split"] = split
+            split = {"type": "fold", "fold": self.fold, "folds": self.folds}
+            overrides |= {f"{reader}.split": split for reader in _readers(self.config)}
         return overrides
 
 
@@ -105,6 +103,25 @@ class Plan:
             for fold in (range(self.folds) if self.folds else [None])
             for name, config in self.configs.items()
         ]
+
+
+def _readers(config: Config) -> Iterator[str]:
+    """The dotted key of every reader, down to those of tasks and of configs inside the model.
+
+    A resolver that kept the corpus's own split would have learnt from the fold's test documents.
+    """
+    waiting = [("", config)]
+    while waiting:
+        prefix, part = waiting.pop()
+        for key, value in part.items():
+            if not isinstance(value, dict):
+                continue
+            if key not in ("dataset_reader", "validation_dataset_reader"):
+                waiting.append((f"{prefix}{key}.", value))
+            elif value.get("type") == "multitask":
+                yield from (f"{prefix}{key}.readers.{task}" for task in value["readers"])
+            else:
+                yield f"{prefix}{key}"
 
 
 def config_names(paths: Sequence[Path]) -> list[str]:
