@@ -16,6 +16,7 @@ import typer
 
 from discourse_plugins.errors import DiscourseError, InputError
 from discourse_plugins.formats.files import list_files, write_document
+from discourse_plugins.formats.notes import without_place
 from discourse_plugins.formats.text import (
     STANDARD_INPUT,
     AnyPath,
@@ -130,7 +131,7 @@ class Output:
 
     def note(self, note: str) -> None:
         """Print `place: message`. A message that keeps coming is counted, not repeated."""
-        message = note.partition(": ")[2] or note
+        message = without_place(note)
         self._notes[message] += 1
         if self._notes[message] <= _NOTE_REPEATS:
             print(f"note: {note}", file=sys.stderr)

@@ -13,7 +13,7 @@ from discourse_plugins.formats.edu_text import printable
 from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.formats.text import numbered_lines
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.span import Offsets, strip_span
+from discourse_plugins.structures.span import VISIBLE, Offsets, strip_span
 
 BEGIN = re.compile(r"^[ \t\ufeff]*#[ \t]*begin document\b(.*)", re.IGNORECASE | re.MULTILINE)
 # The keys in `word_tags` of columns 5 to 11.
@@ -94,7 +94,8 @@ def _document(rows: list[_Row], id: str, note: Note) -> Document:
                 line=row.line,
             )
     # A word that is missing keeps its place, so that the others keep their numbers.
-    tokens = [row.cells[row.word_column] or "_" for row in rows]
+    tokens = [row.cells[row.word_column] for row in rows]
+    tokens = [token if VISIBLE.search(token) else "_" for token in tokens]
     starts = list(itertools.accumulate((len(token) + 1 for token in tokens), initial=0))
     words = [(start, end - 1) for start, end in itertools.pairwise(starts)]
     firsts = [i for i in range(len(rows)) if i == 0 or _opens_sentence(rows[i], rows[i - 1])]
@@ -198,7 +199,7 @@ def _words(document: Document, note: Note) -> list[Offsets]:
     for start, end in whole:
         inside = edges[bisect.bisect_right(edges, start) : bisect.bisect_left(edges, end)]
         pieces = (strip_span(text, *span) for span in itertools.pairwise([start, *inside, end]))
-        words += [(first, last) for first, last in pieces if first < last]
+        words += [(first, last) for first, last in pieces if VISIBLE.search(text, first, last)]
     if document.has("words") and len(words) != len(document.words):
         note("words are cut where a mention or sentence ends inside them")
     return words

@@ -84,7 +84,8 @@ def read_dis(text: str, id: str = "", note: Note = ignore) -> Document:
             stack[-1].relation = token["relation"].strip()
         elif token["text"]:
             if not (end := _TEXT_END.search(text, position)):
-                raise error("this text is not closed by _!) and its node's bracket", position)
+                cause = "this text is not closed by _!) with only brackets and nodes after it"
+                raise error(cause, position)
             edus.append(text[position : end.start()].split(PARAGRAPH_MARK))
             stack[-1].has_text, position = True, end.end()
         else:

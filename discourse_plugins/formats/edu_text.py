@@ -9,7 +9,7 @@ from itertools import pairwise
 from discourse_plugins.formats.notes import Note
 from discourse_plugins.structures.annotated_tree import SPAN, Branch, as_branches, binarise
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.span import PARAGRAPH_BREAK
+from discourse_plugins.structures.span import PARAGRAPH_BREAK, VISIBLE
 
 # Stands in for an EDU without text, which a Document cannot hold, so that the tree stays whole.
 EMPTY_EDU = "[empty]"
@@ -26,10 +26,10 @@ def one_line(text: str) -> str:
 def document_of(edus: Iterable[list[str]], id: str, note: Note) -> Document:
     """Each EDU comes as its text cut at paragraph marks: `["", "a"]` opens a paragraph."""
     paragraphs: list[list[str]] = [[]]
-    for pieces in edus:
-        pieces = [one_line(piece) for piece in pieces]
+    for number, pieces in enumerate(edus, 1):
+        pieces = [one_line(piece) if VISIBLE.search(piece) else "" for piece in pieces]
         if not any(pieces):
-            note(f"an EDU with no text reads as {EMPTY_EDU}")
+            note(f"EDU {number} has no text, and reads as {EMPTY_EDU}")
             pieces[-1] = EMPTY_EDU
         if not pieces[0]:
             paragraphs.append([])
@@ -52,12 +52,10 @@ def written_edus(document: Document, note: Note) -> list[list[str]]:
     text, edus = document.text, document.edus
     ends, starts = [0, *(edu.end for edu in edus)], [*(edu.start for edu in edus), len(text)]
     gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
-    if any(gap.strip() for gap in gaps):
-        note("left out: text outside every EDU")
     written = []
     for index, edu in enumerate(edus):
         pieces = [printable(piece, note) for piece in PARAGRAPH_BREAK.split(edu.text.strip())]
-        written.append([piece for piece in pieces if piece])
+        written.append(list(filter(VISIBLE.search, pieces)))
         if index + 1 < len(edus):
             after = edus[index + 1]
             between = text[
@@ -65,7 +63,9 @@ def written_edus(document: Document, note: Note) -> list[list[str]]:
             ]
             if PARAGRAPH_BREAK.search(between):
                 written[-1].append("")
-    if document_of(written, "", note).text != text and not any(gap.strip() for gap in gaps):
+    if any(map(VISIBLE.search, gaps)):
+        note("left out: text outside every EDU")
+    elif document_of(written, "", note).text != text:
         note("left out: the text's exact spacing and line breaks")
     return written
 

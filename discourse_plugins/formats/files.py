@@ -25,6 +25,7 @@ from discourse_plugins.formats.text import (
     read_text,
 )
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.span import VISIBLE
 
 OnError = Callable[[DiscourseError], None]
 
@@ -92,10 +93,11 @@ def write_document(document: Document, format: str = "json", on_note: Note = ign
     held = HELD_LAYERS[format] or document.layers
     lost = [name for name in document.layers if name not in held and getattr(document, name)]
     notes = [f"left out: {', '.join(lost)}"] if lost else []
-    if "edus" in held and not document.has("edus") and document.text.strip():
+    if "edus" in held and not document.has("edus") and VISIBLE.search(document.text):
         unit = "sentence" if document.sentences else "paragraph"
         notes.append(f"there are no EDUs, so each {unit} is written as one")
-        document = document.replace(edus=document.sentences or document.paragraphs)
+        paragraphs = [span for span in document.paragraphs if VISIBLE.search(span.text)]
+        document = document.replace(edus=document.sentences or paragraphs)
     text = _function("write", format)(document, notes.append)
     for note in dict.fromkeys(notes):
         on_note(note)
@@ -178,6 +180,8 @@ def _read_file(
                 head.append(line)
                 if line.lstrip(BOM).strip():
                     break
+            else:
+                note("the file is empty")
             if format_of(path, "".join(head)) == "json":
                 yield from read_json(itertools.chain(head, lines), id, encoding, refuse)
                 return

@@ -13,7 +13,7 @@ from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.structures.annotated_tree import Branch, Child, DeclaredRelation, binarise
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation import Relation
-from discourse_plugins.structures.span import Offsets, Span
+from discourse_plugins.structures.span import VISIBLE, Offsets, Span
 from discourse_plugins.structures.tree import RstNode, check_tree
 
 VERSION = 1
@@ -140,7 +140,7 @@ def _wrong(place: str, wanted: str, value: Any) -> FormatError:
 
 def _of_type(kind: type[T], wanted: str) -> Reader[T]:
     def read(value: Any, place: str) -> T:
-        if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
+        if not isinstance(value, kind):
             raise _wrong(place, wanted, value)
         return value
 
@@ -148,13 +148,23 @@ def _of_type(kind: type[T], wanted: str) -> Reader[T]:
 
 
 _string = _of_type(str, "a string")
-_integer = _of_type(int, "a whole number")
 _boolean = _of_type(bool, "true or false")
 _object = _of_type(dict, "an object")
 
 
+def _is_whole(value: Any) -> bool:
+    """Data frames write 3 as 3.0."""
+    return type(value) is int or (type(value) is float and value.is_integer())
+
+
+def _integer(value: Any, place: str) -> int:
+    if not _is_whole(value):
+        raise _wrong(place, "a whole number", value)
+    return int(value)
+
+
 def _piece(value: Any, place: str) -> str:
-    if not _string(value, place).strip():
+    if not VISIBLE.search(_string(value, place)):
         raise FormatError(f"{place} is empty", remedy="Remove it.")
     return value
 
@@ -166,10 +176,8 @@ def _probability(value: Any, place: str) -> float:
 
 
 def _span(value: Any, place: str) -> Span:
-    if isinstance(value, list | tuple) and len(value) == 2:
-        start, end = value
-        if type(start) is int and type(end) is int:
-            return Span(start, end)
+    if isinstance(value, list | tuple) and len(value) == 2 and all(map(_is_whole, value)):
+        return Span(int(value[0]), int(value[1]))
     raise _wrong(place, "two whole numbers, [start, end]", value)
 
 

@@ -9,3 +9,8 @@ Note = Callable[[str], None]
 
 def ignore(note: str) -> None:
     """The default for callers that want no notes."""
+
+
+def without_place(note: str) -> str:
+    """The message of `place: message`, which many files may share."""
+    return note.partition(": ")[2] or note

@@ -63,6 +63,11 @@ def _relation(cells: list[str], length: int) -> Relation:
     connective, arg1, arg2 = (
         _spans(row.pop(key), length) for key in ("connective", "arg1", "arg2")
     )
+    if kind.lower() not in _TYPE_BY_LOWER_CASE and not (arg1 or arg2):
+        raise FormatError(
+            f"the row {kind!r} has neither a known relation type nor an argument",
+            remedy="If it is a title or a total, remove it.",
+        )
     link = row.pop("link")
     filled = [key for key in _SENSES if row[key]]
     senses = [row.pop(key) for key in filled]

@@ -1,3 +1,4 @@
+import errno
 import json
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 from discourse_plugins.cli.main import build_app
 from discourse_plugins.cli.output import Format
 from discourse_plugins.formats.files import HELD_LAYERS
+from discourse_plugins.formats.text import SIZE_LIMIT
 
 RS4 = """<rst><header><relations><rel name="cause" type="rst"/></relations></header><body>
 <segment id="1">We left</segment><segment id="2" parent="1" relname="cause">as it rained</segment>
@@ -122,6 +124,44 @@ def test_a_failed_write_leaves_no_partial_file():
     result = convert("in", "-o", "out")
     assert (result.exit_code, names("out")) == (1, ["a.json"])
     assert "out/a.json: cannot be written" in result.stderr
+
+
+def test_a_full_disk_leaves_the_old_file_as_it_was(monkeypatch):
+    def write_half(path, data):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    Path("out").mkdir()
+    Path("out/a.json").write_text("old")
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    result = convert("in", "-o", "out")
+    assert (result.exit_code, names("out")) == (1, ["a.json"])
+    assert Path("out/a.json").read_text() == "old"
+    assert "out/a.json: cannot be written: No space left" in result.stderr
+
+
+def test_the_encoding_option():
+    Path("in/a.rs4").write_text(RS4.replace("left", "sautéed"), "cp1252")
+    refused = convert("in")
+    assert refused.exit_code == 1
+    assert "in/a.rs4:2: the bytes are not utf-8" in refused.stderr
+    assert "--encoding" in refused.stderr
+    assert "We sautéed" in convert("in", "--encoding", "cp1252").stdout
+
+
+def test_a_file_past_the_size_limit_costs_only_itself():
+    with open("in/0.jsonl", "wb") as file:
+        file.truncate(SIZE_LIMIT + 1)
+    result = convert("in")
+    assert (result.exit_code, json.loads(result.stdout)["id"]) == (1, "a")
+    assert "in/0.jsonl: it is larger than the limit of 200 MB" in result.stderr
+
+
+def test_standard_input_has_the_size_limit_too(monkeypatch):
+    monkeypatch.setattr("discourse_plugins.formats.text.SIZE_LIMIT", 100)
+    result = convert("-", stdin=RS4)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "standard input: it is larger than the limit" in result.stderr
 
 
 @pytest.mark.parametrize(

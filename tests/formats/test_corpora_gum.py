@@ -7,6 +7,7 @@ import pytest
 
 from discourse_plugins.errors import DiscourseError, InputError
 from discourse_plugins.formats.corpora.gum import read_gum
+from discourse_plugins.formats.json_format import from_json, to_json
 from discourse_plugins.structures.intra_sentential import intra_sentential
 from discourse_plugins.structures.relation_classes import GUM_CLASSES
 
@@ -90,10 +91,11 @@ def test_a_layer_that_is_not_wanted_is_not_opened(copy, cafe):
         read_gum(copy / "train", layers=["trees"])
 
 
-def test_files_saved_on_windows_read_the_same(copy, cafe):
+@pytest.mark.parametrize("line_end", ["\r\n", "\n \n"])
+def test_a_bom_crlf_and_blank_lines_change_nothing(copy, cafe, line_end):
     for file in ("splits.md", DEP, DIS, COREF, GOLD, CONST):
         text = (copy / file).read_text("utf-8")
-        (copy / file).write_text(text, "utf-8-sig", newline="\r\n")
+        (copy / file).write_text(text.replace("\n", line_end), "utf-8-sig", newline="")
     assert list(read_gum(copy / "train")) == [cafe]
 
 
@@ -160,3 +162,8 @@ def test_the_release_has_its_known_counts(gum, split, counts):
         assert len(document.rst) == len(document.edus) - 1
     assert [sum(column) for column in zip(*rows, strict=True)] == counts
     assert classes == set(GUM_CLASSES)
+
+
+def test_json_keeps_every_layer_of_the_release(gum):
+    for document in read_gum(gum / "dev"):
+        assert from_json(to_json(document)) == document

@@ -1,3 +1,4 @@
+import logging
 import shutil
 from pathlib import Path
 
@@ -202,3 +203,19 @@ def test_read_corpus_reads_other_folders_as_files(tmp_path):
         read_corpus(tmp_path / "dev")
     with pytest.raises(InputError, match=r"\$GUM does not exist.*check that it is set"):
         read_corpus(tmp_path / "$GUM" / "dev")
+
+
+def test_read_corpus_logs_each_kind_of_note_once(tmp_path, caplog):
+    caplog.set_level(logging.INFO)
+    for name in "ab":
+        (tmp_path / f"{name}.dis").write_text("( Root (leaf 1) (text _!_!) )")
+    assert ids(read_corpus(tmp_path)) == ["a", "b"]
+    assert caplog.messages == [f"{tmp_path / 'a.dis'}: EDU 1 has no text, and reads as [empty]"]
+
+
+@pytest.mark.parametrize("corpus, name", [(RST_DT, "wsj_9003"), (ONTONOTES, "talk_0003")])
+def test_an_empty_file_in_a_corpus_is_refused(tmp_path, corpus, name):
+    copy = shutil.copytree(corpus, tmp_path / "corpus")
+    next(copy.rglob(f"{name}*")).write_bytes(b"")
+    with pytest.raises(FormatError, match=f"{name}.*: the file is empty"):
+        list(read_corpus(copy / "test"))

@@ -1,4 +1,5 @@
 import copy
+import json
 
 import pytest
 
@@ -38,6 +39,10 @@ EVERY_LAYER = NOTE | {
 @pytest.mark.parametrize("obj", [NOTE, EVERY_LAYER, {"id": "", "text": "", "version": 1}])
 def test_the_round_trip_adds_and_loses_nothing(obj):
     assert to_json(from_json(obj)) == obj
+
+
+def test_whole_numbers_may_have_a_point():
+    assert from_json(json.loads(json.dumps(EVERY_LAYER), parse_int=float)) == from_json(EVERY_LAYER)
 
 
 def test_confidence_is_rounded():

@@ -90,6 +90,11 @@ class TestEveryReader:
         with pytest.raises(FormatError, match=rf"{name}:\d+: .*--encoding"):
             read(name, text.encode(encoding))
 
+    def test_an_empty_file_does_not_pass_in_silence(self, read, extension):
+        notes = []
+        read(f"d.{extension}", "\ufeff\n", on_note=notes.append, on_error=lambda error: None)
+        assert [note.rpartition("/")[2] for note in notes] == [f"d.{extension}: the file is empty"]
+
     def test_a_file_cut_anywhere_is_read_or_refused(self, read, extension):
         text, errors = SAMPLES[extension], []
         for end in range(0, len(text), 3):
@@ -120,6 +125,8 @@ class TestEveryReader:
         ("pdtb", pdtb_row() + pdtb_row(f20="8..99"), ":2: the span 8..99 ends past"),
         ("pdtb", pdtb_row(f14="7-9"), ":1: '7-9' is not a span"),
         ("pdtb", "Implicit|a|b\n", ":1: a PDTB-3 row has 34 fields"),
+        ("pdtb", "My corpus" + "|" * 33 + "\n" + pdtb_row(), ":1: the row 'My corpus' has neither"),
+        ("dis", DIS + "The end", ":3: this text is not closed .* only brackets and nodes after"),
         ("conll", conll("_", "(4"), r":3: \(4 opens a mention that is never closed"),
         ("conll", conll("4)"), r":2: 4\) closes a mention that was never opened"),
         ("conll", conll("B-PER"), ":2: 'B-PER' is not a coreference mark"),
@@ -147,7 +154,7 @@ def test_rs3_paragraph_marks_and_empty_segments():
     notes = []
     text = rs3(segment(1, "##### a"), segment(2, "##### b"), segment(3, "", 2))
     assert read_rs3(text, note=notes.append).text == "a\n\nb [empty]"
-    assert notes == ["an EDU with no text reads as [empty]"]
+    assert notes == ["EDU 3 has no text, and reads as [empty]"]
 
 
 @pytest.mark.parametrize(
@@ -181,8 +188,14 @@ def test_rsd_heights_order_the_satellites():
     assert (top(1, 0), top(0, 1)) == ("SN", "NS")
 
 
+def test_invisible_text_counts_as_none():
+    assert read_rs3(rs3(segment(1, "\u200b"), segment(2, "b\u200b"))).text == "[empty] b\u200b"
+    (document,) = read_conll(conll("(1)").replace("word", "\u200b"))
+    assert document.text == "_"
+
+
 def test_pdtb_keeps_every_field():
-    text = pdtb_row(f2="Wr", f8="A.B", f10="so", f11="C.D", f14="0..2;3..7", f33="LINK1")
+    text = pdtb_row(f2="Wr", f8="A.B", f10="so", f11="C.D", f14="0..2;3..7", f31="", f33="LINK1")
     document = read_pdtb(text, RAW)
     (relation,) = document.relations
     assert [span.text for span in relation.arg1] == ["We", "left"]

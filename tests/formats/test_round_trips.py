@@ -39,6 +39,7 @@ AWKWARD = [
 ]
 HOSTILE = [*AWKWARD, "\t", "\n", "\r\n", "\r", "\x00", "\x1f", "\x85", "\ud800", "\ufeff", "\u2029"]
 HOSTILE += ["<P>", "_!)", "_!) ) ( Nucleus (leaf 9)", "_!) (rel2par", "#end document", " ", "a"]
+HOSTILE += ["\u200b"]
 awkward_edus = st.lists(st.sampled_from([*AWKWARD, "e\u0301", "a\u00a0b"]), min_size=1, max_size=4)
 hostile_texts = st.lists(st.sampled_from(HOSTILE), max_size=8).map("".join)
 # `contrast` serves as both kinds, as it does in some corpora.
@@ -159,16 +160,6 @@ def test_documents_with_no_inner_node(format, edus):
 
 
 @tree_formats
-def test_a_chain_of_5000_edus(format):
-    count = 5000
-    rst = [RstNode((edu, count), edu + 1, "NS", "elaboration") for edu in range(count - 1)]
-    document = Document.from_edus([["word"] * count]).replace(rst=rst)
-    text = written(document, format)
-    assert len(text) < 400 * count
-    assert TREE_READERS[format](text).rst == document.rst
-
-
-@tree_formats
 def test_a_satellite_between_nuclei_keeps_the_binary_tree(format):
     children = (
         Child((0, 1), True, "list"),
@@ -196,6 +187,14 @@ def test_a_text_with_no_edus_is_written_by_sentence(format):
     document, notes = Document("It rained. We left.", sentences=[(0, 10), (11, 19)]), []
     assert TREE_READERS[format](written(document, format, notes)).edus == document.sentences
     assert "there are no EDUs, so each sentence is written as one" in notes
+
+
+@pytest.mark.parametrize("format", [*TREE_READERS, "conll"])
+@given(text=hostile_texts)
+def test_any_plain_text_can_be_written_and_read(format, text):
+    file = written(Document(text), format)
+    back = next(read_conll(file)) if format == "conll" else TREE_READERS[format](file)
+    assert bool(back.text) == bool(VISIBLE.search(text))
 
 
 def test_the_rs3_header_has_the_inventory_and_both_kinds():

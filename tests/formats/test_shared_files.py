@@ -11,17 +11,31 @@ from discourse_plugins.formats.rs3 import read_rs3
 from discourse_plugins.formats.rsd import read_rsd
 from discourse_plugins.structures.tree import roots
 
+REFUSED = {
+    "invalidFile_noBody.rs3": "there is no <body>",
+    "invalidFile_wrongXmlRoot.rs3": "the root element is <something>, not <rst>",
+}
+# The release spells a word differently in its .dis files, or masks it to another length.
+TEXTS_THAT_DIFFER = {
+    *("conversation_artist", "court_property", "reddit_bobby", "reddit_callout"),
+    *("reddit_conspiracy", "reddit_escape", "reddit_gender", "reddit_ring", "reddit_stroke"),
+}
+
 
 def expected(public_files, *kinds):
-    """Each row of those kinds with its document, or None where it was rightly refused."""
+    """Each row of those kinds with its document, unless it is rightly refused."""
     with open(public_files / "EXPECTED.tsv", encoding="utf-8") as table:
         rows = [row for row in csv.DictReader(table, delimiter="\t") if row["kind"] in kinds]
     assert rows
     for row in rows:
         errors = []
         documents = list(read_documents(public_files / row["path"], on_error=errors.append))
-        assert not errors or "invalid_by_design" in row["quirks"], errors[0]
-        yield from ((row, document) for document in documents)
+        if cause := REFUSED.get(row["path"].rpartition("/")[2]):
+            assert "invalid_by_design" in row["quirks"]
+            assert [error.cause for error in errors] == [cause]
+        else:
+            assert (errors, len(documents)) == ([], 1), row["path"]
+            yield row, documents[0]
 
 
 def test_public_trees(public_files):
@@ -58,8 +72,9 @@ def test_public_coreference(public_files):
 
 @pytest.fixture
 def names(gum):
-    """Every tenth document."""
-    return sorted(path.stem for path in (gum / "rst/rstweb").glob("*.rs4"))[::10]
+    found = sorted(path.stem for path in (gum / "rst/rstweb").glob("*.rs4"))
+    assert len(found) == 255
+    return found
 
 
 def test_gums_four_forms_agree_and_come_back_whole(gum, names):
@@ -68,13 +83,15 @@ def test_gums_four_forms_agree_and_come_back_whole(gum, names):
         rs4, nary, binary, rsd = (next(read_documents(gum / "rst" / f.format(name))) for f in forms)
         assert rs4.annotated_rst == nary.annotated_rst == rsd.annotated_rst
         assert rs4.rst == binary.rst
+        same_text = rs4.text == nary.text == binary.text == rsd.text
+        assert same_text == (name.removeprefix("GUM_") not in TEXTS_THAT_DIFFER), name
         assert read_rs3(write_document(rs4, "rs3"), name) == rs4
         assert read_dis(write_document(nary, "dis"), name) == nary
         assert read_rsd(write_document(rsd, "rsd"), name) == rsd
 
 
 def test_gums_relations_and_coreference_come_back_whole(gum, names):
-    for name in names:
+    for name in names[::5]:
         (gdtb,) = read_documents(gum / "rst/gdtb/pdtb/gold/00" / name)
         assert read_pdtb(write_document(gdtb, "pdtb"), gdtb.text, name) == gdtb
         (coreference,) = read_documents(gum / "coref/ontogum/conll" / f"{name}.conll")

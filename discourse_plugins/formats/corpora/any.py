@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -13,8 +14,11 @@ from discourse_plugins.formats.corpora.pdtb3 import LDC_ENCODING, PDTB3, read_pd
 from discourse_plugins.formats.corpora.rst_dt import RST_DT, read_rst_dt
 from discourse_plugins.formats.corpora.splits import ALL, CHECK_VARIABLE, USUAL_SPLITS
 from discourse_plugins.formats.files import read_documents
+from discourse_plugins.formats.notes import without_place
 from discourse_plugins.formats.text import STANDARD_INPUT, AnyPath
 from discourse_plugins.structures.document import Document
+
+logger = logging.getLogger(__name__)
 
 
 def read_corpus(
@@ -31,7 +35,7 @@ def read_corpus(
     for PDTB-3, which is read as Latin-1 where `encoding` is left as it is.
     """
     if os.fspath(path) == STANDARD_INPUT:
-        return read_documents(path, encoding=encoding)
+        return _read_files(path, encoding)
     place = Path(path)
     if GUM.holds(place):
         return read_gum(place, layers=layers, encoding=encoding)
@@ -52,4 +56,15 @@ def read_corpus(
             + CHECK_VARIABLE,
             file=path,
         )
-    return read_documents(path, encoding=encoding)
+    return _read_files(path, encoding)
+
+
+def _read_files(path: AnyPath, encoding: str) -> Iterator[Document]:
+    logged: set[str] = set()
+
+    def log_once(note: str) -> None:
+        if (message := without_place(note)) not in logged:
+            logged.add(message)
+            logger.info(note)
+
+    return read_documents(path, encoding=encoding, on_note=log_once)

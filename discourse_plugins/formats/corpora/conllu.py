@@ -61,11 +61,11 @@ def read_conllu(source: str) -> tuple[str, dict[str, Any]]:
 def _sentences(source: str) -> Iterator[tuple[bool, list[Word]]]:
     # The conllu package would parse every column, at many times the cost, and name no line.
     words: list[Word] = []
-    opens_paragraph, token_end, token_misc = False, 0, ""
-    for line_number, line in numbered_lines(source + "\n\n"):
+    opens_paragraph, paragraph_ahead, token_end, token_misc = False, False, 0, ""
+    for line_number, line in numbered_lines(source):
         line = line.strip()
         if line.startswith("#"):
-            opens_paragraph |= line[1:].split()[:1] == ["newpar"]
+            paragraph_ahead |= line[1:].split()[:1] == ["newpar"]
         elif line:
             columns = line.split("\t")
             id = _ID.fullmatch(columns[0])
@@ -76,6 +76,11 @@ def _sentences(source: str) -> Iterator[tuple[bool, list[Word]]]:
                     line=line_number,
                 )
             _, form, _, _, xpos, _, head, deprel, _, misc = columns
+            # The numbers tell where a sentence starts, so a stray blank line does no harm.
+            if words and int(id[1]) == 1 and id[2] != ".":
+                yield opens_paragraph, words
+                words, opens_paragraph, token_end = [], paragraph_ahead, 0
+            paragraph_ahead &= id[2] == "."  # an empty node may stand before word 1
             if id[2] == "-":
                 token_end, token_misc = int(id[3]), misc
             elif not id[2]:
@@ -84,9 +89,8 @@ def _sentences(source: str) -> Iterator[tuple[bool, list[Word]]]:
                 spacing = token_misc if number == token_end else misc
                 spaced = number >= token_end and "SpaceAfter=No" not in spacing
                 words.append(Word(line_number, number, form, xpos, head, deprel, misc, spaced))
-        elif words:
-            yield opens_paragraph, words
-            words, opens_paragraph, token_end = [], False, 0
+    if words:
+        yield opens_paragraph, words
 
 
 def _head_tag(word: Word) -> str:

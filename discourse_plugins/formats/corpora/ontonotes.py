@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from discourse_plugins.errors import located
+from discourse_plugins.errors import FormatError, located
 from discourse_plugins.formats.conll import read_conll
 from discourse_plugins.formats.corpora.splits import ALL, Layout, first_holding, visible
 from discourse_plugins.formats.text import AnyPath, read_text
@@ -42,7 +42,10 @@ def read_ontonotes(path: AnyPath, *, encoding: str = "utf-8") -> Iterator[Docume
 
 def _documents(file: Path, encoding: str) -> list[Document]:
     with located(file):
-        return [_unescaped(part) for part in read_conll(read_text(file, encoding), file.stem)]
+        parts = [_unescaped(part) for part in read_conll(read_text(file, encoding), file.stem)]
+        if not parts:
+            raise FormatError("the file is empty")
+        return parts
 
 
 def _unescaped(document: Document) -> Document:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from discourse_plugins.errors import located
+from discourse_plugins.errors import FormatError, located
 from discourse_plugins.formats.corpora.splits import ALL, Layout, first_holding, visible
 from discourse_plugins.formats.dis import read_dis
 from discourse_plugins.formats.text import AnyPath, read_text
@@ -57,4 +57,6 @@ def _document(file: Path, encoding: str) -> Document:
     name = file.name.removesuffix(".dis").removesuffix(".out")
     with located(file):
         document = read_dis(read_text(file, encoding), name)
+        if not document.edus:
+            raise FormatError("the file is empty")
         return document.replace(rst=coarsened(document.rst, rst_dt_class))
