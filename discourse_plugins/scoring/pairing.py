@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from discourse_plugins.errors import InputError
-from discourse_plugins.scoring.positions import BLANK
+from discourse_plugins.scoring.positions import visible_text
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Offsets
 
@@ -53,7 +53,7 @@ def differs_in_words_only(gold: Document, predicted: Document) -> bool:
         and all(
             side.has("words", "clusters") and not side.has("edus") for side in (gold, predicted)
         )
-        and BLANK.sub("", gold.text) != BLANK.sub("", predicted.text)
+        and visible_text(gold) != visible_text(predicted)
     )
 
 

@@ -10,17 +10,20 @@ from itertools import accumulate
 
 from discourse_plugins.errors import InputError
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.span import Offsets
+from discourse_plugins.structures.span import BLANK, Offsets
 
-# A byte order mark that was kept in the text is as invisible as a space.
-BLANK = re.compile(r"[\s\ufeff]")
+_BLANK = re.compile(f"[{BLANK}]")
+
+
+def visible_text(document: Document) -> str:
+    return _BLANK.sub("", document.text)
 
 
 class Positions:
     """Turns offsets into counts of the visible characters before them."""
 
     def __init__(self, text: str) -> None:
-        blanks = set(BLANK.findall(text))
+        blanks = set(_BLANK.findall(text))
         self._before = array("q", accumulate((char not in blanks for char in text), initial=0))
 
     def span(self, span: Offsets) -> Offsets:
@@ -49,7 +52,7 @@ def shared_positions(gold: Document, predicted: Document) -> tuple[Positions, Po
     in_gold = Positions(gold.text)
     if gold.text == predicted.text:
         return in_gold, in_gold
-    visible = [BLANK.sub("", document.text) for document in (gold, predicted)]
+    visible = visible_text(gold), visible_text(predicted)
     if visible[0] != visible[1]:
         differing = (at for at, (a, b) in enumerate(zip(*visible, strict=False)) if a != b)
         same = next(differing, min(map(len, visible)))
@@ -63,7 +66,7 @@ def shared_positions(gold: Document, predicted: Document) -> tuple[Positions, Po
 
 
 def _excerpt(text: str, position: int) -> str:
-    visible = [offset for offset, char in enumerate(text) if not BLANK.match(char)]
+    visible = [offset for offset, char in enumerate(text) if not _BLANK.match(char)]
     if position >= len(visible):
         return "its end"
     offset = visible[position]

@@ -22,7 +22,7 @@ from discourse_plugins.scoring.relations import (
     sense_scores,
 )
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.span import Offsets
+from discourse_plugins.structures.span import BLANK, Offsets
 
 PARTS = ("arg1", "arg2", "both", "end_to_end")
 TAGS = ("B-Arg1", "I-Arg1", "B-Arg2", "I-Arg2", "O")
@@ -30,7 +30,7 @@ ORDERS = ("Arg1-Arg2", "Arg2-Arg1")
 HARD_CASES = ("discontinuous", "several_in_sentence")
 SENSE_SETTINGS = ("exact_arguments", "predicted_arguments")
 
-_WORD = re.compile(r"\w+|[^\w\s\ufeff]")
+_WORD = re.compile(rf"\w+|[^\w{BLANK}]")
 _NOTHING = ScoredRelation((), (), ())
 
 

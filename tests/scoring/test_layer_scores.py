@@ -60,7 +60,7 @@ def test_scores_by_relation():
 
 
 def test_trees_over_different_edus_and_white_space():
-    other = parsed(["a\n b", "c", "d"], (0, 1, 3, "NS", "cause"), (1, 2, 3, "SN", "time"))
+    other = parsed(["a\n\u200b b", "c", "d"], (0, 1, 3, "NS", "cause"), (1, 2, 3, "SN", "time"))
     counts = parseval_counts(GOLD, other)
     assert parseval_scores(counts)["full"] == approx(80)  # 2 shared, of 3 and 2
     assert rst_parseval_scores(counts)["full"] == approx(80)  # 4 shared, of 6 and 4

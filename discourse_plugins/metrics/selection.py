@@ -1,0 +1,50 @@
+"""How often each way of choosing among a tagger's pairings keeps the right argument."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from discourse_plugins.decoding.candidates import by_sentence, most_confident, most_frequent
+from discourse_plugins.metrics.layers import DocumentMetric
+from discourse_plugins.scoring.counts import Counts
+from discourse_plugins.scoring.positions import Positions
+from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.intra_sentential import intra_sentential
+
+_ROLES = ("arg1", "arg2")
+_FIGURES = ("choices", "right_by_confidence", "right_by_frequency")
+
+
+class SelectionMetric(DocumentMetric):
+    """Counts, as Zhao and Webber (2021) give them, from documents that hold every pairing.
+
+    A choice is a sentence with a gold relation, several spans for the argument, and pairings
+    that do not all get one sense. It is right if the span kept is exactly a gold argument.
+    `senses` has the commonest first.
+    """
+
+    def __init__(self, senses: Sequence[str]) -> None:
+        super().__init__()
+        self._senses = senses
+
+    def count(self, gold: Document, predicted: Document) -> Counts:
+        counts = Counts()
+        stretches = Positions(gold.text).stretches
+        answers = by_sentence(gold.replace(relations=intra_sentential(gold)))
+        for sentence, candidates in by_sentence(predicted).items():
+            if sentence not in answers or len({one.sense for one in candidates}) == 1:
+                continue
+            kept = {
+                "right_by_confidence": most_confident(candidates),
+                "right_by_frequency": most_frequent(candidates, self._senses),
+            }
+            for role in _ROLES:
+                if len({getattr(one, role) for one in candidates}) > 1:
+                    right = {stretches(getattr(one, role)) for one in answers[sentence]}
+                    counts[role, "choices"] += 1
+                    for figure, choice in kept.items():
+                        counts[role, figure] += stretches(getattr(choice, role)) in right
+        return counts
+
+    def scores(self, counts: Counts) -> dict[str, float]:
+        return {f"{role}_{name}": counts[role, name] for role in _ROLES for name in _FIGURES}
