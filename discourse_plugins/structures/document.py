@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from discourse_plugins.structures.annotated_tree import Branch, DeclaredRelation, binarise
+from discourse_plugins.structures.outline import outline
 from discourse_plugins.structures.relation import Relation
 from discourse_plugins.structures.span import Offsets, Span, paragraph_spans, spans_of
 from discourse_plugins.structures.tree import RstNode, top_down
@@ -113,6 +114,15 @@ class Document:
     def __repr__(self) -> str:
         sizes = "".join(f", {len(getattr(self, layer))} {layer}" for layer in self.layers)
         return f"<Document {self.id!r}: {len(self.text)} characters{sizes}>"
+
+    def __str__(self) -> str:
+        return outline(self)
+
+    def _repr_html_(self) -> str:
+        """How Jupyter draws a document. The viewer builds on this module, so it loads late."""
+        from discourse_plugins.viewer.page import notebook_html
+
+        return notebook_html(self)
 
 
 def _on_text(text: str, relation: Relation) -> Relation:
