@@ -1,0 +1,55 @@
+"""The reader for the model that finds relations between clauses."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from allennlp.data import DatasetReader, Instance
+
+from discourse_plugins.dataset_readers.example import document_instance
+from discourse_plugins.dataset_readers.relations import RelationReader
+from discourse_plugins.dataset_readers.sentences import with_sentences
+from discourse_plugins.inputs.words import Words
+from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.intra_sentential import sentence_index
+
+
+@DatasetReader.register("relation_clauses")
+class ClauseReader(RelationReader):
+    """One Instance a document. Takes `keep_linked` and the settings of `discourse_corpus` too.
+
+    # Parameters
+
+    cut_at_arguments : `bool`, optional (default = `False`)
+        In place of EDUs, which PDTB-3 lacks, learn units that end at the edges of arguments.
+        They give the answer away, so they are for training only, and no model is `given` them.
+    """
+
+    def __init__(self, cut_at_arguments: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._cut_at_arguments = cut_at_arguments
+
+    def _read(self, file_path: str) -> Iterable[Instance]:
+        for document, is_filler in self.shard(self.documents(file_path)):
+            if self._cut_at_arguments and document.has("relations"):
+                document = with_clause_units(with_sentences(document))
+            yield document_instance(document, is_gold=True, is_filler=is_filler)
+
+
+def with_clause_units(document: Document) -> Document:
+    """EDUs that cut each sentence wherever an argument of a relation inside it starts or ends."""
+    words = Words(document.text)
+    pieces = [
+        piece
+        for relation in document.relations
+        if sentence_index(document.sentences, relation) is not None
+        for piece in (*relation.arg1, *relation.arg2)
+    ]
+    sentences = words.covering(document.sentences)
+    in_sentence = np.zeros(len(words), bool)
+    for start, end in sentences:
+        in_sentence[start:end] = True
+    cuts = np.union1d(sentences, words.covering(pieces)).tolist()
+    units = [(start, end) for start, end in pairwise(cuts) if in_sentence[start]]
+    return document.replace(edus=words.offsets(units), rst=None, annotated_rst=None)

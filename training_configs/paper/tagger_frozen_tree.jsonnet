@@ -1,0 +1,4 @@
+// Tagger 3: a frozen encoder, a BiLSTM and the parse tree.
+local pdtb = import '../lib/pdtb.libsonnet';
+
+pdtb.tagger_frozen(pdtb.setups.pdtb3, tree=true)

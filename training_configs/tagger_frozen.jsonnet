@@ -1,0 +1,4 @@
+// Tagger 2: a frozen encoder and a BiLSTM.
+local pdtb = import 'lib/pdtb.libsonnet';
+
+pdtb.tagger_frozen(pdtb.setups.sample)

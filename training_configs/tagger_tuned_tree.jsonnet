@@ -1,0 +1,4 @@
+// Tagger 5: a fine-tuned encoder and the parse tree.
+local pdtb = import 'lib/pdtb.libsonnet';
+
+pdtb.tagger_tuned(pdtb.setups.sample, tree=true)
