@@ -83,9 +83,9 @@ local tagger(setup, embedder, fine_tuned, tree, epochs) =
     },
 
   tagger_frozen(setup, tree=false)::
-    tagger(setup, common.encoder(setup) { train_parameters: false }, fine_tuned=false, tree=tree, epochs=12),
+    tagger(setup, common.encoder(setup) { train_parameters: false }, fine_tuned=false, tree=tree, epochs=10),
 
-  tagger_tuned(setup, tree=false):: tagger(setup, common.encoder(setup), fine_tuned=true, tree=tree, epochs=10),
+  tagger_tuned(setup, tree=false):: tagger(setup, common.encoder(setup), fine_tuned=true, tree=tree, epochs=8),
 
   senses(setup, tree=false):: itemised(setup, 'relation_senses', tree, 10, '+sense_accuracy') {
     data_loader: { batch_sampler: { type: 'bucket', batch_size: setup.batch_size, sorting_keys: ['text'], padding_noise: 0.3 } },
