@@ -6,6 +6,8 @@ from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or ONNX Runtime reports each run to its makers
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
