@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from discourse_plugins.scoring.assignment import best_pairs
 from discourse_plugins.scoring.counts import Counts, percent
 from discourse_plugins.scoring.positions import shared_positions
 from discourse_plugins.structures.document import Document
@@ -90,20 +91,8 @@ def _best_alignment(
     shared: Mapping[tuple[int, int], int], gold: Clusters, predicted: Clusters
 ) -> float:
     """The greatest summed Dice similarity of any one-to-one pairing of entities."""
-    if not shared:
-        return 0.0
-    from scipy.sparse import lil_matrix
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
-
     similarity = {
         (row, column): 2 * size / (len(gold[row]) + len(predicted[column]))
         for (row, column), size in shared.items()
     }
-    # Each gold entity gets a column of its own for staying unpaired. A zero would mean
-    # "no edge" to SciPy, so every weight is raised by one.
-    weights = lil_matrix((len(gold), len(predicted) + len(gold)))
-    weights.setdiag(1.0, k=len(predicted))
-    for pair, value in similarity.items():
-        weights[pair] = 1 + value
-    rows, columns = min_weight_full_bipartite_matching(weights.tocsr(), maximize=True)
-    return sum(similarity.get(pair, 0.0) for pair in zip(rows, columns, strict=True))
+    return sum((similarity[pair] for pair in best_pairs(similarity)), 0.0)
