@@ -18,6 +18,7 @@ from discourse_plugins.structures.intra_sentential import intra_sentential
 from discourse_plugins.structures.relation import level2
 
 # Names that end in "labels" or "tags" get no padding or unknown entry in AllenNLP's vocabulary.
+LAYER_LABELS = "layer_labels"
 RST_LABELS = "rst_labels"
 RST_PAIR_LABELS = "rst_nuclearity_labels"
 RST_FINE_LABELS = "rst_fine_labels"
@@ -79,6 +80,9 @@ def document_instance(document: Document, is_gold: bool, is_filler: bool = False
 
 
 def _labels(document: Document) -> Iterator[tuple[str, str]]:
+    for layer in ("text", *document.layers):
+        if getattr(document, layer):
+            yield LAYER_LABELS, layer
     for node in document.rst:
         yield RST_LABELS, node.relation
         yield RST_PAIR_LABELS, f"{node.nuclearity} {node.relation}"

@@ -17,6 +17,7 @@ from allennlp.models.archival import Archive, load_archive
 from filelock import FileLock
 
 from discourse_plugins.errors import InputError, ModelError
+from discourse_plugins.modules.pretrained import is_trained
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +55,8 @@ class Attached(FromParams):
         name = f"{role}-{digest(self._archive)}" if self._archive else role
         kept = self.run_folder / ATTACHED_FOLDER / f"{name}.tar.gz"
         if not kept.exists():
+            if is_trained(str(self.run_folder)):  # attached by --overrides, for this call alone
+                return read_archive(self._source(role))
             staging = self.run_folder / f"{name}.{os.getpid()}.partial"
             shutil.copyfile(self._source(role), staging)
             kept.parent.mkdir(exist_ok=True)

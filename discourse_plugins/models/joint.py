@@ -1,22 +1,22 @@
 """One encoder under any number of heads."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import torch
-from allennlp.common import Lazy
+from allennlp.common import Lazy, Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
 from torch import Tensor, nn
 
-from discourse_plugins.dataset_readers.example import Example
+from discourse_plugins.dataset_readers.example import LAYER_LABELS, Example
 from discourse_plugins.dataset_readers.sentences import with_sentences
 from discourse_plugins.decoding.analysis import analyse
 from discourse_plugins.errors import ModelError
 from discourse_plugins.modules.gates import CorefGate
-from discourse_plugins.modules.heads.head import DocumentHead
+from discourse_plugins.modules.heads.head import DocumentHead, vocabulary_labels
 from discourse_plugins.structures.document import Document
 
 ARCHIVE_VERSION = 1
@@ -73,16 +73,25 @@ class JointModel(Model):
         if unknown := sorted(self._loss_weights.keys() - heads.keys()):
             raise ConfigurationError(f"loss_weights names {unknown[0]!r}, which is no head")
         self._given = given or []
+        self._check_training_data()
         self._has_coref_gate = any(isinstance(part, CorefGate) for part in self.embedder.modules())
         self.needs_clusters = self._has_coref_gate or any(
             head.needs_clusters for head in self.heads.values()
         )
 
+    @classmethod
+    def from_params(cls, params: Params, **extras: Any) -> Self:
+        # A newer archive may have settings that are unknown here, so its version is read first.
+        check_archive_version(params.get("format_version", 1))
+        return super().from_params(params, **extras)
+
     def forward(
         self, text: TextFieldTensors, examples: list[Example], task: list[str] | None = None
     ) -> dict[str, Any]:
-        for example in examples:
-            self._set_given(example)
+        for number, example in enumerate(examples):
+            # A task that only trains the encoder has another corpus, which may have no EDUs.
+            is_auxiliary = task and self._head(task[number]) not in self.layers.values()
+            example.given = example.document.only() if is_auxiliary else self.given(example)
         gate_inputs = {}
         if self._has_coref_gate:
             gate_inputs["clusters"] = [
@@ -93,13 +102,22 @@ class JointModel(Model):
         batch = self.embedder(text, **gate_inputs)
         vectors = [rows[: len(each.words)] for rows, each in zip(batch, examples, strict=True)]
         output: dict[str, Any] = {}
-        if any(example.is_gold for example in examples):
+        if any(each.is_gold and (self.training or not each.is_filler) for each in examples):
             output["loss"] = self._loss(vectors, examples, task)
         if not self.training:
             output["document"] = [
                 self._decode(*pair) for pair in zip(vectors, examples, strict=True)
             ]
         return output
+
+    def given(self, example: Example) -> Document:
+        """What the model may see of an example. It is worked out once, not once an epoch."""
+        if self not in example.cache:
+            document = example.document
+            example.cache[self] = self.prepare(
+                document.only(*self._given) if example.is_gold else document
+            )
+        return example.cache[self]
 
     def prepare(self, document: Document) -> Document:
         """The document with all that the model needs as input. Subclasses add to this."""
@@ -115,13 +133,21 @@ class JointModel(Model):
                     metrics |= head.metric.get_metric(reset)
         return metrics
 
-    def _set_given(self, example: Example) -> None:
-        if self not in example.cache:
-            document = example.document
-            example.cache[self] = self.prepare(
-                document.only(*self._given) if example.is_gold else document
-            )
-        example.given = example.cache[self]
+    def _head(self, task: str) -> DocumentHead:
+        if task not in self.heads:
+            raise ConfigurationError(f"the task {task!r} is none of the heads {list(self.heads)}")
+        return self.heads[task]
+
+    def _check_training_data(self) -> None:
+        """A head with nothing to learn from, or a gate with no clusters, would train silently."""
+        if found := vocabulary_labels(self.vocab, LAYER_LABELS):
+            for layer in (*self.layers, *self._given):
+                if layer not in found:
+                    raise ModelError(
+                        f"the model needs {layer}, and the training data has none",
+                        remedy="Train on a corpus that has them, and list them under the "
+                        "reader's `layers`.",
+                    )
 
     def _loss(
         self, vectors: Sequence[Tensor], examples: Sequence[Example], tasks: Sequence[str] | None

@@ -5,9 +5,11 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 
+from discourse_plugins.dataset_readers.example import document_instance
 from discourse_plugins.errors import DiscourseError, FormatError
 from discourse_plugins.formats.json_format import from_json, to_json
 from discourse_plugins.formats.json_lines import read_json
+from discourse_plugins.models.joint import JointModel
 from discourse_plugins.structures.document import Document
 
 
@@ -50,5 +52,9 @@ class DiscoursePredictor(Predictor):
         return self._dataset_reader.text_to_instance(from_json(json_dict))
 
     def _run(self, instance: Instance) -> Document:
+        if isinstance(self._model, JointModel):
+            # Windows may end at EDUs, so a segmenter's must be known before the text is indexed.
+            given = self._model.given(instance["examples"].metadata)
+            instance = document_instance(given, is_gold=False)
         self._dataset_reader.apply_token_indexers(instance)
         return self._model.forward_on_instance(instance)["document"]
