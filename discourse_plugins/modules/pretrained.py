@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from discourse_plugins.errors import ModelError
@@ -51,6 +52,8 @@ def encoder_files(model_name: str, serialization_dir: str | None) -> str:
 def load_transformer(
     model_name: str, serialization_dir: str | None, attention_dropout: float | None
 ) -> PreTrainedModel:
+    # cuDNN's attention is compiled anew for each shape, and few of our batches share one.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     config = AutoConfig.from_pretrained(encoder_files(model_name, serialization_dir))
     if attention_dropout is not None:
         config.attention_probs_dropout_prob = attention_dropout
