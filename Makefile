@@ -1,0 +1,53 @@
+# `make demo` and `make test` each set up .venv first, which takes some minutes and 7 GB, once.
+PYTHON ?= python3
+SHELL := bash
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+INSTALLED := .venv/.installed
+PLUGIN := --include-package discourse_plugins
+DEMO := runs/demo
+# AllenNLP says a great deal, so its output goes to a file, whose end is shown if it fails.
+LOGGED = >> $(DEMO)/log.txt 2>&1 || { tail -n 30 $(DEMO)/log.txt; exit 1; }
+
+.PHONY: demo test lint pytest wheel setup
+.NOTPARALLEL:
+
+demo: $(INSTALLED)
+	@rm -rf $(DEMO) && mkdir -p $(DEMO)
+	@printf '\n== Train a coreference resolver on the sample, then the RST parser that it gates\n'
+	allennlp train training_configs/rst_coreffeats.jsonnet -s $(DEMO)/parser $(PLUGIN) \
+	  --overrides '{"model.clusters.cross_fit": false}' $(LOGGED)
+	@printf '\n== Evaluate it. Twelve short texts show only that the machinery works\n'
+	allennlp evaluate $(DEMO)/parser/model.tar.gz fixtures/sample/test.jsonl $(PLUGIN) \
+	  --output-file $(DEMO)/scores.json $(LOGGED)
+	@cat $(DEMO)/scores.json
+	@printf '\n\n== Predict with it\n'
+	allennlp predict $(DEMO)/parser/model.tar.gz fixtures/sample/edus.jsonl $(PLUGIN) \
+	  --silent --output-file $(DEMO)/trees.jsonl $(LOGGED)
+	discourse view $(DEMO)/trees.jsonl
+	@printf '\n== Analyse raw text with the bundled model, which needs no training and no torch\n'
+	echo "Ana left early to catch her train." | discourse parse -
+
+test: lint pytest wheel
+
+lint: $(INSTALLED)
+	ruff check .
+	ruff format --check .
+	mypy
+	lint-imports
+
+pytest: $(INSTALLED)
+	OMP_NUM_THREADS=1 pytest -n 2 --dist loadfile
+
+wheel: $(INSTALLED)
+	python .ci/check_install.py
+
+setup: $(INSTALLED)
+
+$(INSTALLED): setup.cfg
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --editable ".[train,dev]"
+	.venv/bin/pip install --quiet --no-deps allennlp==2.10.1 allennlp-models==2.10.1
+	@# Without this folder, allennlp-models tries at each start to download data that nothing here uses.
+	mkdir -p .venv/nltk_data/tokenizers/punkt
+	touch $@
