@@ -96,6 +96,11 @@ class SentenceSampler(BucketBatchSampler):
 
     def _sort(self, instances: Sequence[Instance]) -> tuple[list[int], list[int], int]:
         """The sentences with a relation, those without, and how many of the latter to draw."""
+        if not all("tags" in instance for instance in instances):
+            raise ConfigurationError(
+                "sampled_sentences needs the argument_tagging reader: "
+                "set its `whole_documents` to false"
+            )
         holds = np.array([_holds_relation(instance) for instance in instances])
         full, empty = np.flatnonzero(holds).tolist(), np.flatnonzero(~holds).tolist()
         return full, empty, round(self._empty_share * len(empty))
