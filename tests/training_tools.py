@@ -1,25 +1,45 @@
 """Real configs, run on a tiny random encoder."""
 
+import copy
 import json
+import logging
 import os
 import re
 import string
 import subprocess
 import sys
 from collections import Counter
-from contextlib import chdir
+from contextlib import chdir, contextmanager
+from functools import cache
 from pathlib import Path
 
 import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.common.params import with_overrides
+from allennlp.models.archival import load_archive
+from allennlp.predictors import Predictor
 from transformers import BertConfig, BertModel, BertTokenizerFast
 
 import discourse_plugins.plugin  # noqa: F401
+from discourse_plugins.formats.files import read_documents
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "fixtures" / "sample"
+# Each corpus's variable, with its imitation in fixtures/.
+CORPORA = {name: f"fixtures/{name.lower()}" for name in ("GUM", "RST_DT", "ONTONOTES", "PDTB3")}
+PARSERS = [
+    "rst_nocoref",
+    "rst_coreffeats",
+    "rst_coreffeats_gold",
+    "rst_multitask",
+    "rst_contextual",
+]
+DOCUMENT_MODELS = [*PARSERS, "coref", "segmenter", "joint"]
+
+
+def sample(split):
+    return list(read_documents(SAMPLE / f"{split}.jsonl"))
 
 
 def write_tiny_encoder(folder):
@@ -58,11 +78,54 @@ def configured(name, encoder, overrides=None, variables=None):
     return with_overrides(shrunk(config), overrides or {})
 
 
+@contextmanager
+def logging_restored():
+    """AllenNLP's commands take over the root logger, and keep it."""
+    root = logging.getLogger()
+    handlers, level, hook = root.handlers[:], root.level, sys.excepthook
+    try:
+        yield
+    finally:
+        for handler in set(root.handlers) - set(handlers):
+            handler.close()
+        root.handlers[:], sys.excepthook = handlers, hook
+        root.setLevel(level)
+
+
 def train(config, folder, **options):
     """AllenNLP's own training, in this process. Gives the archive's path."""
-    with chdir(ROOT):
-        train_model(Params(config), folder, file_friendly_logging=True, **options)
+    with chdir(ROOT), logging_restored():
+        train_model(Params(copy.deepcopy(config)), folder, file_friendly_logging=True, **options)
     return folder / "model.tar.gz"
+
+
+def with_resolver(name, encoder, overrides=None, variables=None):
+    """As `configured`, with the one trained resolver in place of any that would be trained."""
+    config = configured(name, encoder, variables=variables)
+    if "clusters" in config["model"]:
+        config["model"]["clusters"] = {"resolver": {"archive": str(trained("coref", encoder))}}
+    return with_overrides(config, overrides or {})
+
+
+@cache
+def trained(name, encoder):
+    """The config's archive, trained once. The resolver learns long enough to find clusters."""
+    by_heart = {
+        "trainer.num_epochs": 8,
+        "trainer.optimizer": {"type": "fused_adamw", "lr": 0.01},
+        "validation_data_path": None,
+    }
+    config = with_resolver(name, encoder, by_heart if name == "coref" else {})
+    return train(config, Path(f"{encoder}-runs", name))
+
+
+@cache
+def predictor(name, encoder):
+    """The Predictor of `trained`. A parser has the trained segmenter attached."""
+    overrides = {}
+    if name in PARSERS:
+        overrides["model.segmenter"] = {"archive": str(trained("segmenter", encoder))}
+    return Predictor.from_archive(load_archive(trained(name, encoder), overrides=overrides))
 
 
 def allennlp(*arguments, **variables):
