@@ -11,7 +11,7 @@ local small = {
   sentence_encoder_lr: 1e-4,
   // GloVe's file. With null it is $GLOVE, and without that the embeddings start at random.
   glove: null,
-  // Whether the clause model learns units cut at arguments, for want of EDUs.
+  // Whether the clause model learns units cut at arguments, for want of EDUs that end where they do.
   cut_at_arguments: false,
   // Further settings for the trainer of a tagger or classifier.
   trainer(fine_tuned):: {},
@@ -51,7 +51,9 @@ local tagger(setup, embedder, fine_tuned, tree, epochs) =
   setups:: {
     // Any setup of setups.libsonnet, such as `files('data/%s.jsonl')`, made fit for these models.
     of(setup):: setup + small,
-    sample: self.of(shared.sample),
+    // Enough updates to find some relations. As in PDTB-3, the sample's arguments leave out the
+    // punctuation at their edges, which its EDUs have.
+    sample: self.of(shared.sample) { batch_size: 4, cut_at_arguments: true, epochs(proposed):: 6 },
     gum: self.of(shared.gum),
     // Zhao and Webber (2021). The Penn Treebank, at $PTB, gives sentences and parse trees.
     pdtb3: self.of(shared.files('%s')) {
