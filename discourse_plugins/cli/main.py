@@ -35,3 +35,5 @@ def main() -> None:
     except (DiscourseError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(1)
+    except KeyboardInterrupt:  # during the imports; after them Typer does the same
+        sys.exit(130)

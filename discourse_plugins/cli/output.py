@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 import sys
@@ -64,6 +65,7 @@ _MANY_DOCUMENTS_A_FILE = ("json", "conll")
 _NOTE_REPEATS = 3
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]|^\.')
 _NAME_BYTES = 200
+_EVERY_WRITE_WILL_FAIL = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 
 
 class Output:
@@ -102,8 +104,8 @@ class Output:
         if self.refused:
             raise typer.Exit(1)
 
-    def write(self, document: Document) -> None:
-        """A document that cannot be written is refused, and the command goes on."""
+    def write(self, document: Document, name: str | None = None) -> None:
+        """A document that cannot be written is refused. A full disk also ends the command."""
 
         def note(message: str) -> None:
             self.note(f"{document.id}: {message}")
@@ -111,7 +113,7 @@ class Output:
         try:
             text = write_document(document, self.format, note)
             if self.folder is not None:
-                self._save(self.folder, document, text)
+                self._save(document, text, name or self.take_name(document.id))
             elif self.format in _MANY_DOCUMENTS_A_FILE:
                 _print(text)
             elif self._held is not None:
@@ -124,6 +126,8 @@ class Output:
                     note("left out: the raw text, which -o DIR writes too")
         except DiscourseError as error:
             self.refuse(error)
+            if getattr(error.__context__, "errno", None) in _EVERY_WRITE_WILL_FAIL:
+                raise typer.Exit(1) from None
 
     def refuse(self, error: DiscourseError) -> None:
         self.refused += 1
@@ -136,15 +140,15 @@ class Output:
         if self._notes[message] <= _NOTE_REPEATS:
             print(f"note: {note}", file=sys.stderr)
 
-    def _save(self, folder: Path, document: Document, text: str) -> None:
-        name = self._unused_name(document.id)
+    def paths(self, name: str) -> list[Path]:
+        """Where the document of that name goes: its file, then any copy of its raw text."""
+        assert self.folder is not None
         if self.format == "pdtb":  # the PDTB Annotator's layout
-            files = {
-                folder / "raw" / "00" / f"{name}.txt": document.text,
-                folder / "gold" / "00" / f"{name}.txt": text,
-            }
-        else:
-            files = {folder / f"{name}.{self.format}": text}
+            return [self.folder / part / "00" / f"{name}.txt" for part in ("gold", "raw")]
+        return [self.folder / f"{name}.{self.format}"]
+
+    def _save(self, document: Document, text: str, name: str) -> None:
+        files = dict(zip(self.paths(name), (text, document.text), strict=False))
         for path in files:
             if not self._inputs.isdisjoint(_identities([path])):
                 raise InputError(
@@ -154,7 +158,8 @@ class Output:
                 )
         write_all_atomically(files)
 
-    def _unused_name(self, id: str) -> str:
+    def take_name(self, id: str) -> str:
+        """A safe file name that no document before this one has."""
         safe = _UNSAFE_IN_NAMES.sub("_", id).encode()[:_NAME_BYTES].decode(errors="ignore")
         name = base = safe or "document"
         # Letter case alone does not tell files apart on macOS and Windows.
@@ -168,8 +173,17 @@ class Output:
 
 
 def _print(text: str) -> None:
-    sys.stdout.buffer.write(to_bytes(text))
-    sys.stdout.buffer.flush()
+    rest = memoryview(to_bytes(text))
+    try:
+        while rest:  # an unbuffered stream may take only a part
+            rest = rest[sys.stdout.buffer.write(rest) :]
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python tries again at exit
+        raise InputError(f"cannot be written: {error.strerror}", file="standard output") from None
 
 
 def _identities(paths: Iterable[AnyPath]) -> Iterator[tuple[int, int]]:

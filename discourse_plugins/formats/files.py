@@ -68,7 +68,7 @@ def read_documents(
     """
     refuse = on_error or _raise
     if os.fspath(path) == STANDARD_INPUT or not os.path.isdir(path):
-        yield from _read_file(path, encoding, raw, refuse, on_note)
+        yield from read_file(path, encoding, raw, refuse, on_note)
         return
     files = list_files(path, refuse)
     known = {file for file in files if _is_known(file, encoding)}
@@ -81,7 +81,7 @@ def read_documents(
         on_note(f"{path}: skipped {len(skipped)} of no known format: {names}")
     for file in files:
         if file in known:
-            yield from _read_file(file, encoding, raw, refuse, on_note)
+            yield from read_file(file, encoding, raw, refuse, on_note)
 
 
 def write_document(document: Document, format: str = "json", on_note: Note = ignore) -> str:
@@ -157,10 +157,17 @@ def _is_known(file: Path, encoding: str) -> bool:
         return True  # reading it will say what is wrong
 
 
-def _read_file(
-    path: AnyPath, encoding: str, raw: AnyPath | None, on_error: OnError, on_note: Note
+def read_file(
+    path: AnyPath,
+    encoding: str,
+    raw: AnyPath | None,
+    on_error: OnError,
+    on_note: Note,
+    plain: Callable[[str], Document] | None = None,
 ) -> Iterator[Document]:
+    """`plain`, if given, reads a .txt file and any text of no known format."""
     name, id = display_name(path), document_id(path)
+    is_txt = plain is not None and Path(path).suffix.lower() == ".txt"
     notes: set[str] = set()
 
     def refuse(error: DiscourseError) -> None:
@@ -182,12 +189,18 @@ def _read_file(
                     break
             else:
                 note("the file is empty")
-            if format_of(path, "".join(head)) == "json":
+            if not is_txt and format_of(path, "".join(head)) == "json":
+                if "".join(head).lstrip(BOM).strip() in ("[", "{"):
+                    # A value over many lines is held whole, so one too large is refused now.
+                    lines = (line[0] for line in re.finditer(r".*\n|.+", read_rest(stream)))
                 yield from read_json(itertools.chain(head, lines), id, encoding, refuse)
                 return
             text = "".join(head) + read_rest(stream)
+            format = None if is_txt else format_of(path, text) or ("pdtb" if raw else None)
+            if plain and format is None:
+                yield plain(text)
+                return
             check_decoded(text, encoding)
-        format = format_of(path, text) or ("pdtb" if raw else None)
         if format is None:
             raise FormatError(
                 "this is not rs3, rs4, dis, rsd, PDTB, CoNLL or JSON",

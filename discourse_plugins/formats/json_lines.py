@@ -10,10 +10,11 @@ from typing import Any
 
 from discourse_plugins.errors import DiscourseError, FormatError
 from discourse_plugins.formats.json_format import from_json
-from discourse_plugins.formats.text import BOM, check_decoded
+from discourse_plugins.formats.text import BOM, check_decoded, read_ahead, too_large
 from discourse_plugins.structures.document import Document
 
 _VALUE_START = re.compile(r"[^\s\ufeff]")
+_OBJECT_START = re.compile(r'\{\s*"')
 
 
 def read_json(
@@ -42,13 +43,16 @@ def _values(lines: Iterator[str], encoding: str) -> Iterator[tuple[int, Any]]:
         values = _decode(line, number, encoding)
         if isinstance(values[-1][1], DiscourseError):
             # Either a value that goes on below, or a bad line among good ones.
-            rest = list(lines)
-            whole = _decode("".join([line, *rest]), number, encoding)
-            broken = isinstance(whole[-1][1], DiscourseError)
-            if not (broken and any(re.match(r'\{\s*"', row) for row in rest)):
-                yield from whole
-                return
-            rows = ((at, row) for at, row in enumerate(rest, number + 1))
+            rest, is_all = read_ahead(lines)
+            has_objects = any(map(_OBJECT_START.match, rest))
+            if is_all:
+                whole = _decode("".join([line, *rest]), number, encoding)
+                if not (has_objects and isinstance(whole[-1][1], DiscourseError)):
+                    yield from whole
+                    return
+            elif not has_objects:
+                raise too_large()
+            rows = ((at, row) for at, row in enumerate(itertools.chain(rest, lines), number + 1))
         yield from values
     for number, line in rows:
         yield from _decode(line, number, encoding)

@@ -56,8 +56,10 @@ def open_text(path: AnyPath, encoding: str) -> Iterator[TextIO]:
             ) from None
         piped = os.fspath(path) == STANDARD_INPUT
         try:
-            if not piped and os.stat(path).st_size > SIZE_LIMIT:
-                raise _too_large()
+            # JSON Lines are read a line at a time, so there the limit is on a line.
+            is_streamed = piped or Path(path).suffix.lower() == ".jsonl"
+            if not is_streamed and os.stat(path).st_size > SIZE_LIMIT:
+                raise too_large()
             binary = sys.stdin.buffer if piped else open(path, "rb")  # noqa: SIM115
             stream = io.TextIOWrapper(binary, encoding, "surrogateescape", newline="\n")
             try:
@@ -71,11 +73,27 @@ def open_text(path: AnyPath, encoding: str) -> Iterator[TextIO]:
 
 
 def read_rest(stream: TextIO) -> str:
-    return _within_limit(stream.read(SIZE_LIMIT + 1))
+    text = stream.read(SIZE_LIMIT + 1)
+    if len(text) > SIZE_LIMIT:
+        raise too_large()
+    return text
 
 
 def read_line(stream: TextIO) -> str:
-    return _within_limit(stream.readline(SIZE_LIMIT + 1))
+    line = stream.readline(SIZE_LIMIT + 1)
+    if len(line) > SIZE_LIMIT:
+        raise too_large("reading stopped at a line that")
+    return line
+
+
+def read_ahead(lines: Iterator[str]) -> tuple[list[str], bool]:
+    """Lines until they pass the size limit, and whether that was all of them."""
+    taken, size = [], 0
+    for line in lines:
+        taken.append(line)
+        if (size := size + len(line)) > SIZE_LIMIT:
+            return taken, False
+    return taken, True
 
 
 def check_decoded(text: str, encoding: str, first_line: int = 1) -> None:
@@ -110,21 +128,21 @@ def write_all_atomically(texts: Mapping[Path, str]) -> None:
                 draft.unlink()
 
 
+def remove_drafts(folder: Path) -> None:
+    """What a process that was killed while writing has left in and below a folder."""
+    for draft in folder.rglob(f".{'[0-9a-f]' * 16}.part"):
+        draft.unlink(missing_ok=True)
+
+
 def to_bytes(text: str) -> bytes:
     """UTF-8. A lone surrogate becomes one `?`, so offsets stay true."""
     return text.encode("utf-8", "replace")
 
 
-def _within_limit(text: str) -> str:
-    if len(text) > SIZE_LIMIT:
-        raise _too_large()
-    return text
-
-
-def _too_large() -> InputError:
+def too_large(what: str = "it") -> InputError:
     return InputError(
-        f"it is larger than the limit of {SIZE_LIMIT // 1_000_000} MB",
-        remedy="Split it into smaller files.",
+        f"{what} is larger than the limit of {SIZE_LIMIT // 1_000_000} MB",
+        remedy="Split it into smaller files, or write one document a line in a .jsonl file.",
     )
 
 

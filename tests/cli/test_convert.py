@@ -154,7 +154,7 @@ def test_a_file_past_the_size_limit_costs_only_itself():
         file.truncate(SIZE_LIMIT + 1)
     result = convert("in")
     assert (result.exit_code, json.loads(result.stdout)["id"]) == (1, "a")
-    assert "in/0.jsonl: it is larger than the limit of 200 MB" in result.stderr
+    assert "in/0.jsonl: reading stopped at a line that is larger than the limit" in result.stderr
 
 
 def test_standard_input_has_the_size_limit_too(monkeypatch):
