@@ -60,6 +60,8 @@ class CorpusReader(DatasetReader):
         )
         if classes not in (None, *_CLASSES):
             raise ConfigurationError(f"classes must be gum or rst_dt, not {classes!r}")
+        if half not in (None, 0, 1):
+            raise ConfigurationError(f"half must be 0 or 1, not {half!r}")
         self.token_indexers = token_indexers or {}
         self._layers = layers
         self._classes = classes

@@ -54,14 +54,16 @@ class Attached(FromParams):
             return read_archive(self._source(role))
         name = f"{role}-{digest(self._archive)}" if self._archive else role
         kept = self.run_folder / ATTACHED_FOLDER / f"{name}.tar.gz"
-        if not kept.exists():
-            if is_trained(str(self.run_folder)):  # attached by --overrides, for this call alone
-                return read_archive(self._source(role))
-            staging = self.run_folder / f"{name}.{os.getpid()}.partial"
-            shutil.copyfile(self._source(role), staging)
-            kept.parent.mkdir(exist_ok=True)
-            staging.replace(kept)
-        return read_archive(kept)
+        if is_trained(str(self.run_folder)):
+            # One that is not kept was attached by --overrides, for this call alone.
+            return read_archive(kept if kept.exists() else self._source(role))
+        source = self._source(role)
+        archive = read_archive(source)
+        staging = self.run_folder / f"{name}.{os.getpid()}.partial"
+        shutil.copyfile(source, staging)
+        kept.parent.mkdir(exist_ok=True)
+        staging.replace(kept)
+        return archive
 
     def train(self, config: dict[str, Any], role: str) -> Path:
         """The archive of this config, trained by AllenNLP unless it has been already."""
