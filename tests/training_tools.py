@@ -12,8 +12,10 @@ from collections import Counter
 from contextlib import chdir, contextmanager
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
+from allennlp.commands import main
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.common.params import with_overrides
@@ -99,6 +101,19 @@ def train(config, folder, **options):
     return folder / "model.tar.gz"
 
 
+def train_attached_here(monkeypatch):
+    """Attached configs train in this process, which saves an import each. Gives a list of them."""
+    configs = []
+
+    def run(config, folder, role):
+        configs.append(config)
+        train(config, folder.absolute(), force=True)
+
+    monkeypatch.setattr("discourse_plugins.models.attached._run_training", run)
+    monkeypatch.delenv("DISCOURSE_CACHE", raising=False)
+    return configs
+
+
 def with_resolver(name, encoder, overrides=None, variables=None):
     """As `configured`, with the one trained resolver in place of any that would be trained."""
     config = configured(name, encoder, variables=variables)
@@ -126,6 +141,17 @@ def predictor(name, encoder):
     if name in PARSERS:
         overrides["model.segmenter"] = {"archive": str(trained("segmenter", encoder))}
     return Predictor.from_archive(load_archive(trained(name, encoder), overrides=overrides))
+
+
+def allennlp_here(*arguments):
+    """The `allennlp` command, in this process, where the plugin is imported already."""
+    with (
+        patch("sys.argv", ["allennlp", *map(str, arguments)]),
+        patch("allennlp.commands.import_plugins"),
+        patch("allennlp.commands.import_module_and_submodules"),
+        logging_restored(),
+    ):
+        main()
 
 
 def allennlp(*arguments, **variables):

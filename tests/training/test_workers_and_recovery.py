@@ -2,7 +2,7 @@
 
 import json
 import multiprocessing
-from functools import cache, partial
+from functools import cache
 
 import pytest
 import torch
@@ -10,7 +10,7 @@ from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.training import Checkpointer
 from allennlp.training.trainer import TrainerCheckpoint
 
-from tests.training import callbacks
+from tests.training import in_workers
 from tests.training_tools import DOCUMENT_MODELS, SAMPLE, train, with_resolver
 
 # Three documents, so one of two workers gets a filler.
@@ -63,11 +63,14 @@ def unbroken(config, tmp_path_factory):
 @pytest.fixture
 def quick_workers(monkeypatch):
     """Workers fork from a server that has imported AllenNLP once, and do not each import it."""
-    multiprocessing.set_forkserver_preload(
-        ["allennlp.commands", "allennlp_models", "discourse_plugins.plugin", "torch._dynamo"]
-    )
-    start = partial(torch.multiprocessing.start_processes, start_method="forkserver")
-    monkeypatch.setattr(torch.multiprocessing, "spawn", start)
+
+    def spawn(worker, args, nprocs):
+        torch.multiprocessing.start_processes(
+            in_workers.work, (worker, args), nprocs, start_method="forkserver"
+        )
+
+    multiprocessing.set_forkserver_preload(["allennlp.commands", "discourse_plugins.plugin"])
+    monkeypatch.setattr(torch.multiprocessing, "spawn", spawn)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
 
 
@@ -79,12 +82,11 @@ def figures(folder, prefix):
 
 
 def cut_and_recovered(config, folder):
-    options = {"include_package": [callbacks.__name__]}
     with pytest.raises(Exception, match="power cut"):
-        train(config, folder, **options)
+        train(config, folder)
     assert not (folder / "metrics_epoch_1.json").exists()
     first_epoch = (folder / "metrics_epoch_0.json").read_text()
-    archive = train(config, folder, recover=True, **options)
+    archive = train(config, folder, recover=True)
     assert (folder / "metrics_epoch_0.json").read_text() == first_epoch  # it holds a duration
     return archive
 

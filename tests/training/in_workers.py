@@ -1,7 +1,14 @@
-"""Trainer callbacks for the tests, in a module that distributed workers can import."""
+"""What the tests run inside training, in a module that distributed workers can import."""
+
+from unittest.mock import patch
 
 from allennlp.training import TrainerCallback
 from torch import nn
+
+
+def work(rank, worker, arguments):
+    with patch("allennlp.commands.train.import_plugins"):  # it takes a second to find no more
+        worker(rank, *arguments)
 
 
 @TrainerCallback.register("without_dropout")
