@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
@@ -9,11 +10,23 @@ from itertools import product
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.intra_sentential import sentence_index
 from discourse_plugins.structures.relation import Relation
+from discourse_plugins.structures.span import Span
+
+# A run-on sentence can get thousands, and each costs a pass of the encoder.
+MOST_PAIRINGS = 64
 
 
 def pairings(tagged: Relation) -> list[Relation]:
-    """Each span of Arg1 with each span of Arg2. There are none if an argument is missing."""
-    return [replace(tagged, arg1=(a,), arg2=(b,)) for a, b in product(tagged.arg1, tagged.arg2)]
+    """Each span of Arg1 with each of Arg2, in text order; of too many, those that lie closest.
+
+    There are none if an argument is missing.
+    """
+
+    def gap(pair: tuple[Span, Span]) -> int:
+        return max(start for start, _ in pair) - min(end for _, end in pair)
+
+    closest = heapq.nsmallest(MOST_PAIRINGS, product(tagged.arg1, tagged.arg2), key=gap)
+    return [replace(tagged, arg1=(a,), arg2=(b,)) for a, b in sorted(closest)]
 
 
 def by_sentence(document: Document) -> dict[int | None, list[Relation]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch, Instance, Vocabulary
 from allennlp.models import Model
 from allennlp.nn.util import move_to_device
@@ -41,6 +42,11 @@ class ItemModel(Model):
         self, documents: list[ItemisedDocument] | None = None, **fields: Any
     ) -> dict[str, Any]:
         if documents is None:
+            if not self.training:
+                raise ConfigurationError(
+                    "this model is scored on whole documents: "
+                    "give it a validation_dataset_reader whose `whole_documents` is true"
+                )
             return {"loss": self.run(**fields)[0]}
         total = torch.zeros((), device=self.device, requires_grad=self.training)
         analysed = []

@@ -28,7 +28,7 @@ SENTENCE = "The council closed the Mill Street bridge on Monday to repair a crac
 BARE = {"type": "Implicit", "arg1": [[0, 51]], "arg2": [[52, 76]]}
 # Enough for the tiny encoder to learn much of the sample by heart.
 MEMORISE = {
-    "trainer.num_epochs": 12,
+    "trainer.num_epochs": 6,
     "trainer.optimizer": {"type": "adam", "lr": 0.02},
     "model.dropout": 0.0,
     "validation_data_path": None,

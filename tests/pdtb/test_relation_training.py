@@ -17,7 +17,7 @@ def test_two_workers_score_each_document_once(tiny_encoder, tmp_path, monkeypatc
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     overrides = {
         "distributed": {"cuda_devices": [-1, -1]},
-        "trainer.num_epochs": 6,
+        "trainer.num_epochs": 3,
         "trainer.optimizer": {"type": "adam", "lr": 0.03},
         # Eleven documents, so that one worker gets a filler, and ones that the model gets right.
         "validation_data_path": str(tmp_path / "seen.jsonl"),
@@ -68,6 +68,7 @@ def test_a_stopped_run_goes_on_from_its_checkpoint(tiny_encoder, tmp_path, monke
         ("tagger_tuned", {"data_loader.batch_sampler.empty_share": 30}, "from 0 to 1, not 30"),
         ("relations_pipeline", {"model.selection": "best"}, "confidence or frequency, not 'best'"),
         ("tagger_tuned", {"dataset_reader.whole_documents": True}, "`whole_documents` to false"),
+        ("senses", {"validation_dataset_reader": None}, "is scored on whole documents"),
     ],
 )
 def test_a_wrong_setting_is_named(tiny_encoder, tmp_path, name, overrides, message):

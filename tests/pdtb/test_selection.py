@@ -1,4 +1,9 @@
-from discourse_plugins.decoding.candidates import most_confident, most_frequent, pairings
+from discourse_plugins.decoding.candidates import (
+    MOST_PAIRINGS,
+    most_confident,
+    most_frequent,
+    pairings,
+)
 from discourse_plugins.metrics.selection import SelectionMetric
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation import Relation
@@ -19,6 +24,12 @@ def sentence(*relations):
 def test_each_span_of_arg1_is_paired_with_each_of_arg2():
     assert pairings(Relation("Implicit", (A, C), (B,))) == [relation(A, B), relation(C, B)]
     assert pairings(Relation("Implicit", (A, C), ())) == []
+
+
+def test_of_too_many_pairings_the_closest_are_kept():
+    starts = range(0, 10 * MOST_PAIRINGS, 10)
+    arg1, arg2 = (tuple((start + shift, start + shift + 2) for start in starts) for shift in (0, 3))
+    assert pairings(Relation("Implicit", arg1, arg2)) == list(map(relation, arg1, arg2))
 
 
 def test_the_two_ways_to_choose():
