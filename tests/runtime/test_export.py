@@ -1,0 +1,82 @@
+"""An exported model against the archive that it came from."""
+
+import numpy as np
+import pytest
+import torch
+
+import discourse_plugins
+from discourse_plugins.errors import InputError, ModelError
+from discourse_plugins.runtime.model_folder import ModelFolder
+from discourse_plugins.training.export import export_archive
+from tests.training_tools import predictor, sample, trained
+
+
+def decisions(document):
+    return (
+        document.sentences,
+        document.edus,
+        [(node.span, node.split, node.nuclearity, node.relation) for node in document.rst],
+        [(relation.arg1, relation.arg2, relation.sense) for relation in document.relations],
+        document.clusters,
+    )
+
+
+def exported(name, encoder, folder, int8):
+    export_archive(trained(name, encoder), folder, int8=int8)
+    return discourse_plugins.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "layer"),
+    [
+        ("joint", (), "rst"),
+        ("coref", (), "clusters"),
+        ("rst_nocoref", ("edus", "sentences"), "rst"),
+    ],
+)
+def test_float32_decides_as_the_archive_does(name, given, layer, tiny_encoder, tmp_path):
+    analyzer = exported(name, tiny_encoder, tmp_path / "model", int8=False)
+    documents = [document.only(*given) for document in sample("train")[:3]]
+    expected = [predictor(name, tiny_encoder).analyse(document) for document in documents]
+    assert all(getattr(document, layer) for document in expected)
+    for ours, theirs in zip(analyzer.pipe(documents), expected, strict=True):
+        assert decisions(ours) == decisions(theirs)
+        assert [node.confidence for node in ours.rst] == pytest.approx(
+            [node.confidence for node in theirs.rst], abs=1e-3
+        )
+
+
+def test_every_int8_network_is_close_to_the_archives(tiny_encoder, tmp_path):
+    analyzer = exported("joint", tiny_encoder, tmp_path / "model", int8=True)
+    model, folder = predictor("joint", tiny_encoder)._model, ModelFolder(tmp_path / "model", 1)
+    torch.manual_seed(0)
+    words = torch.randn(41, model.embedder.get_output_dim())  # not the length that was traced
+    for layer, head in model.layers.items():
+        for name, inputs in head.sample_inputs(words).items():
+            arrays = [tensor.detach().numpy() for tensor in inputs]
+            expected = head.trained_layer().networks[name](*arrays)
+            for ours, theirs in zip(
+                folder.layer(layer).networks[name](*arrays), expected, strict=True
+            ):
+                if theirs.dtype.kind == "f":
+                    np.testing.assert_allclose(ours, theirs, atol=0.15, err_msg=f"{layer}.{name}")
+
+    document = sample("dev")[0].only("edus", "sentences")
+    ours, theirs = analyzer(document).rst, predictor("joint", tiny_encoder).analyse(document).rst
+    shared = {node.span for node in ours} & {node.span for node in theirs}
+    assert len(shared) >= 0.9 * len(theirs)
+    assert not any(str(tmp_path).encode() in file.read_bytes() for file in folder.path.iterdir())
+
+
+def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tiny_encoder, tmp_path):
+    with pytest.raises(InputError, match="no such archive"):
+        export_archive(tmp_path / "model.tar.gz", tmp_path / "model")
+    with pytest.raises(ModelError, match="cannot be exported"):
+        export_archive(trained("rst_coreffeats_gold", tiny_encoder), tmp_path / "model")
+    assert not list(tmp_path.iterdir())
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(InputError, match="not overwritten"):
+        export_archive(trained("joint", tiny_encoder), tmp_path)
+    with pytest.raises(ModelError, match="not a model archive"):
+        export_archive(tmp_path / "notes.txt", tmp_path / "model")
+    assert [file.name for file in tmp_path.iterdir()] == ["notes.txt"]
