@@ -93,7 +93,8 @@ class ItemReader(RelationReader):
         if not full:
             raise InputError(
                 "there is no implicit relation inside a sentence to learn from",
-                remedy='Give documents whose "relations" have both arguments and a sense.',
+                remedy='Give documents whose "relations" have both arguments and a sense. '
+                "The log says why any were left out.",
                 file=file_path,
             )
         # Dealt apart, so that workers have as many batches after the empty ones are sampled.

@@ -1,4 +1,6 @@
 import json
+import multiprocessing
+from functools import partial
 
 import pytest
 import torch
@@ -14,6 +16,10 @@ DEV = str(SAMPLE / "dev.jsonl")
 
 @pytest.mark.parametrize("name", ["tagger_tuned_tree", "senses_tree"])
 def test_two_workers_score_each_document_once(tiny_encoder, tmp_path, monkeypatch, name):
+    # Workers fork from a server that has imported AllenNLP once.
+    multiprocessing.set_forkserver_preload(["allennlp.commands", "discourse_plugins.plugin"])
+    fork = partial(torch.multiprocessing.start_processes, start_method="forkserver")
+    monkeypatch.setattr(torch.multiprocessing, "spawn", fork)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     overrides = {
         "distributed": {"cuda_devices": [-1, -1]},
