@@ -9,7 +9,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -39,12 +38,14 @@ def files_in(package: Path) -> set[Path]:
     return {file.relative_to(package) for file in files}
 
 
+def megabytes(folder: Path) -> float:
+    return sum(file.lstat().st_blocks for file in folder.rglob("*")) * 512 / 1e6
+
+
 def check_contents(environment: Path) -> None:
     (packages,) = environment.glob("lib/*/site-packages")
     heavy = [name for name in ("torch", "transformers", "allennlp") if (packages / name).exists()]
     check(not heavy, f"no training library is installed {heavy or ''}")
-    megabytes = sum(file.lstat().st_blocks for file in environment.rglob("*")) * 512 / 1e6
-    check(megabytes < MAX_MEGABYTES, f"it takes under {MAX_MEGABYTES} MB ({megabytes:.0f} MB)")
     wanted = files_in(ROOT / "discourse_plugins") | {Path("py.typed")}
     missing = sorted(map(str, wanted - files_in(packages / "discourse_plugins")))
     check(not missing, f"all modules, templates, model files and py.typed are in {missing or ''}")
@@ -72,8 +73,12 @@ def main() -> None:
             run(sys.executable, "-m", "build", "--outdir", "dist", ROOT)
             requirements = [str(wheel) for wheel in Path("dist").glob("*.whl")]
         environment = Path(folder, "environment")
-        venv.create(environment, symlinks=True, with_pip=True)
+        run(sys.executable, "-m", "venv", environment)
+        empty = megabytes(environment)
         run(environment / "bin/pip", "install", *requirements)
+        added = megabytes(environment) - empty
+        sizes = f"{added:.0f} MB, to an empty environment's {empty:.0f}"
+        check(added < MAX_MEGABYTES, f"it adds under {MAX_MEGABYTES} MB ({sizes})")
         check_contents(environment)
         check_commands(environment / "bin/discourse")
 
