@@ -96,7 +96,8 @@ class ClusterDecoder:
             mentions = [np.concatenate(pair) for pair in zip(self._memory, mentions, strict=True)]
         remembered = len(mentions[0]) - len(spans)
         anaphors = np.arange(remembered, len(mentions[0]))
-        self._link(*networks["antecedents"](*mentions, anaphors), len(self._entities) - remembered)
+        candidates, link_scores = networks["antecedents"](*mentions, anaphors)
+        self._link(candidates, link_scores, len(self._entities) - remembered)
         self._memory = [array[-settings["max_distance"] :] for array in mentions]
         self._spans.append(spans + start)
 

@@ -1,7 +1,7 @@
 """One encoder under any number of heads."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import torch
 from allennlp.common import Lazy, Params
@@ -63,12 +63,11 @@ class JointModel(Model):
         check_archive_version(format_version)
         self.embedder = text_field_embedder
         input_dim = text_field_embedder.get_output_dim()
-        self.heads = nn.ModuleDict(
-            {name: head.construct(vocab=vocab, input_dim=input_dim) for name, head in heads.items()}
-        )
-        self.layers: dict[str, DocumentHead] = {
-            head.layer: head for head in self.heads.values() if head.layer
+        built: dict[str, DocumentHead] = {
+            name: head.construct(vocab=vocab, input_dim=input_dim) for name, head in heads.items()
         }
+        self.heads = nn.ModuleDict(built)
+        self.layers = {head.layer: head for head in built.values() if head.layer}
         self._loss_weights = loss_weights or {}
         if unknown := sorted(self._loss_weights.keys() - heads.keys()):
             raise ConfigurationError(f"loss_weights names {unknown[0]!r}, which is no head")
@@ -76,7 +75,7 @@ class JointModel(Model):
         self._check_training_data()
         self._has_coref_gate = any(isinstance(part, CorefGate) for part in self.embedder.modules())
         self.needs_clusters = self._has_coref_gate or any(
-            head.needs_clusters for head in self.heads.values()
+            head.needs_clusters for head in built.values()
         )
 
     @classmethod
@@ -136,7 +135,7 @@ class JointModel(Model):
     def _head(self, task: str) -> DocumentHead:
         if task not in self.heads:
             raise ConfigurationError(f"the task {task!r} is none of the heads {list(self.heads)}")
-        return self.heads[task]
+        return cast(DocumentHead, self.heads[task])
 
     def _check_training_data(self) -> None:
         """A head with nothing to learn from, or a gate with no clusters, would train silently."""
@@ -157,7 +156,7 @@ class JointModel(Model):
         for number, example in enumerate(examples):
             for name in [tasks[number]] if tasks else self.heads:
                 if example.is_gold and len(example.words):
-                    loss = self.heads[name].loss(vectors[number], example)
+                    loss = self._head(name).loss(vectors[number], example)
                     if loss is not None:
                         total = total + self._loss_weights.get(name, 1.0) * loss
         return total / len(examples)

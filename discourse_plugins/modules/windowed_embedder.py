@@ -118,9 +118,8 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         batch, piece_count, dim = pieces.shape
         if not piece_count:
             return pieces
-        sources, word_pieces = self._plan(
-            *torch.stack([piece_ends, merits, mask.long()]).cpu().numpy(), piece_count
-        )
+        ends, cut_merits, is_word = torch.stack([piece_ends, merits, mask.long()]).cpu().numpy()
+        sources, word_pieces = self._plan(ends, cut_merits, is_word, piece_count)
         device = pieces.device
         sources_, word_pieces_ = (
             torch.from_numpy(sources).to(device),
