@@ -9,6 +9,9 @@ from torch import Tensor, nn
 
 from discourse_plugins.modules.windowed_embedder import WindowedTransformerEmbedder
 
+# Which of S2, S1 and Q1 is gated, and by the mentions in which.
+_PAIRS = ((0, 1), (1, 0), (1, 2), (2, 1))
+
 
 class Gate(nn.Module):
     """f·w + (1−f)·c, with the elementwise gate f = σ(W[c; w])."""
@@ -117,10 +120,14 @@ class NodeGate(nn.Module):
         clusters = word_clusters.expand_as(inside)
         counts = torch.zeros_like(clusters).scatter_add(2, clusters, inside.long())
         cluster_is_inside = counts.gather(2, clusters) > 0
+        # shape: (pairs, states, mention words)
+        is_shared = torch.stack([inside[:, of] & cluster_is_inside[:, to] for to, of in _PAIRS])
+        # Decoding asks for one state at a time, which needs few of a long text's words.
+        needed = is_shared.flatten(0, 1).any(0).nonzero().squeeze(1)
+        words = words.index_select(0, needed)
         scores = self.attention(words).squeeze(-1)
         gated = list(nodes.unbind(1))
-        for target, source in ((0, 1), (1, 0), (1, 2), (2, 1)):
-            shared = inside[:, source] & cluster_is_inside[:, target]
+        for (target, _), shared in zip(_PAIRS, is_shared.index_select(2, needed), strict=True):
             context = self.projection(torch.where(shared, scores, -1e9).softmax(-1) @ words)
             mixed = self.gate(gated[target], context)
             gated[target] = torch.where(shared.any(-1, keepdim=True), mixed, gated[target])

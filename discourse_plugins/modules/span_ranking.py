@@ -95,10 +95,17 @@ class AntecedentScorer(nn.Module):
     """Coarse to fine: a bilinear score picks each anaphor's candidates, and an MLP ranks them."""
 
     def __init__(
-        self, mention_dim: int, hidden_size: int, candidates: int, max_distance: int, dropout: float
+        self,
+        mention_dim: int,
+        hidden_size: int,
+        candidates: int,
+        decoding_candidates: int,
+        max_distance: int,
+        dropout: float,
     ) -> None:
         super().__init__()
         self._candidates = candidates
+        self._decoding_candidates = decoding_candidates
         self._max_distance = max_distance
         self.bilinear = nn.Linear(mention_dim, mention_dim)
         self.coarse_distances = nn.Parameter(-0.2 * torch.arange(_DISTANCE_BUCKETS).unsqueeze(1))
@@ -117,25 +124,26 @@ class AntecedentScorer(nn.Module):
         own = _rows(vectors, anaphors)
         # shape: (anaphors, mentions)
         distances = anaphors.unsqueeze(1) - torch.arange(vectors.size(0), device=vectors.device)
-        # shape: (anaphors, mentions, 3)
+        # shape: (3, anaphors, mentions)
         agreement = spellings.index_select(0, anaphors).transpose(0, 1) @ spellings.permute(1, 2, 0)
-        matches = torch.relu(agreement - _CHANCE_AGREEMENT).permute(1, 2, 0)
+        matches = torch.relu(agreement - _CHANCE_AGREEMENT)
         # Among spans that are surely mentions, a higher score says nothing of who they are.
         mention_scores = nn.functional.logsigmoid(scores)
         coarse = (
             self.bilinear(own) @ vectors.T / vectors.size(1) ** 0.5
             + mention_scores.index_select(0, anaphors).unsqueeze(1)
             + mention_scores
-            + _rows(self.coarse_distances, _bucket(distances)).squeeze(-1)
-            + 3 * (matches * self.coarse_matches).sum(-1)
-        ).masked_fill((distances < 1) | (distances > self._max_distance), IMPOSSIBLE)
+            + _rows(self._distance_scores(), distances.clamp(0, self._max_distance + 1)).squeeze(-1)
+            + (matches * (3 * self.coarse_matches).view(3, 1, 1)).sum(0)
+        )
+        count = self._candidates if self.training else self._decoding_candidates
         # Padding lets a text with few mentions take the same path as any other.
-        padded = nn.functional.pad(coarse, (0, self._candidates), value=2 * IMPOSSIBLE)
+        padded = nn.functional.pad(coarse, (0, count), value=2 * IMPOSSIBLE)
         # shape: (anaphors, candidates)
-        coarse, candidates = padded.topk(self._candidates, dim=1)
+        coarse, candidates = padded.topk(count, dim=1)
         candidates = torch.minimum(candidates, anaphors.unsqueeze(1))
 
-        matches = matches.gather(1, candidates.unsqueeze(-1).expand(-1, -1, 3))
+        matches = matches.gather(2, candidates.expand(3, -1, -1)).permute(1, 2, 0)
         own_where, other_where = where.index_select(0, anaphors).unsqueeze(1), where[candidates]
         is_same_string = matches[..., :1] > 0.999 - _CHANCE_AGREEMENT
         overlaps = other_where[..., 3:] >= own_where[..., :1]
@@ -161,3 +169,10 @@ class AntecedentScorer(nn.Module):
             + is_bucket.to(own.dtype).sum(2) @ self.distances
         )
         return candidates, coarse + self.output(hidden).squeeze(-1)
+
+    def _distance_scores(self) -> Tensor:
+        """A row for each distance from none to just too far. Those two are IMPOSSIBLE."""
+        distances = torch.arange(self._max_distance + 2, device=self.distances.device)
+        out_of_reach = (distances < 1) | (distances > self._max_distance)
+        scores = _rows(self.coarse_distances, _bucket(distances))
+        return scores.masked_fill(out_of_reach.unsqueeze(1), IMPOSSIBLE)

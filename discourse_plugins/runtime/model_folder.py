@@ -84,7 +84,11 @@ class ModelFolder:
 
     def network(self, name: str) -> Network:
         session = onnxruntime.InferenceSession(
-            self.read(name), self._options, providers=["CPUExecutionProvider"]
+            self.read(name),
+            self._options,
+            providers=["CPUExecutionProvider"],
+            # The fused kernel takes several times as long as the addition and the norm apart.
+            disabled_optimizers=["SkipLayerNormFusion"],
         )
         # Inputs are named by position, since a graph has no input that it does not use.
         inputs = [

@@ -67,7 +67,7 @@ def test_raw_text_comes_back_unchanged_under_one_tree(name, predict):
     assert_one_tree_over_the_text(document)
 
 
-def test_raw_text_is_parsed_as_the_attached_segmenter_s_edus_are(predictor, predict):
+def test_raw_text_is_parsed_as_the_attached_segmenter_s_edus_are(predict):
     text = "\n\n".join(document.text for document in sample("dev"))  # several windows
     segmented = predict("segmenter", id="long", text=text)
     assert predict("rst_nocoref", id="long", text=text) == predict(

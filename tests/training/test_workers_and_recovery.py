@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import re
 from functools import cache
 
 import pytest
@@ -11,14 +12,14 @@ from allennlp.training import Checkpointer
 from allennlp.training.trainer import TrainerCheckpoint
 
 from tests.training import in_workers
-from tests.training_tools import DOCUMENT_MODELS, SAMPLE, train, with_resolver
+from tests.training_tools import DOCUMENT_MODELS, ROOT, SAMPLE, train, with_resolver
 
 # Three documents, so one of two workers gets a filler.
 DEV = str(SAMPLE / "dev.jsonl")
-TWO_WORKERS = {
-    "cuda_devices": [-1, -1],
-    "ddp_accelerator": {"type": "torch", "find_unused_parameters": True},
-}
+# The overrides that the manual gives.
+TWO_WORKERS = json.loads(
+    re.findall(r"""'({"distributed".*)'""", (ROOT / "docs" / "training.md").read_text("utf-8"))[0]
+)
 
 
 def without_chance(value):
@@ -50,7 +51,7 @@ def config(tiny_encoder, tmp_path_factory):
             config["data_loader"]["batch_size"] = 2 // workers
         names = ["without_dropout", *["power_cut"] * is_cut]
         config["trainer"] |= {"num_epochs": 2, "callbacks": [{"type": name} for name in names]}
-        return config | ({"distributed": TWO_WORKERS} if workers == 2 else {})
+        return config | (TWO_WORKERS if workers == 2 else {})
 
     return config
 

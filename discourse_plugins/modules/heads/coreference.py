@@ -45,7 +45,9 @@ class CoreferenceHead(DocumentHead):
     spans_per_word : `float`, optional (default = `0.3`)
         How many of the best spans are ranked.
     candidates : `int`, optional (default = `32`)
-        How many antecedents of each span the fine scorer sees.
+        How many antecedents of each span the fine scorer sees in training.
+    decoding_candidates : `int`, optional (default = `8`)
+        How many it sees in prediction.
     max_distance : `int`, optional (default = `512`)
         How many ranked spans back an antecedent may be. It keeps memory linear in the text.
     span_hidden_size : `int`, optional (default = `96`)
@@ -65,6 +67,7 @@ class CoreferenceHead(DocumentHead):
         max_width: int = 30,
         spans_per_word: float = 0.3,
         candidates: int = 32,
+        decoding_candidates: int = 8,
         max_distance: int = 512,
         span_hidden_size: int = 96,
         hidden_size: int = 256,
@@ -76,7 +79,7 @@ class CoreferenceHead(DocumentHead):
         self.spans = SpanScorer(input_dim, span_hidden_size, max_width, dropout)
         self.mentions = MentionEncoder(input_dim, hidden_size, max_width, dropout)
         self.antecedents = AntecedentScorer(
-            hidden_size, hidden_size, candidates, max_distance, dropout
+            hidden_size, hidden_size, candidates, decoding_candidates, max_distance, dropout
         )
         self._max_width = max_width
         self._spans_per_word = spans_per_word
