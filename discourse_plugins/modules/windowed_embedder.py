@@ -1,6 +1,8 @@
 """A transformer over texts of any length."""
 
+import math
 import random
+from contextlib import nullcontext
 from typing import Self
 
 import numpy as np
@@ -12,9 +14,12 @@ from transformers import AutoTokenizer
 
 from discourse_plugins.inputs.wordpieces import MIN_WINDOW, cut_windows, piece_bounds
 from discourse_plugins.inputs.words import SHAPE_COUNT
+from discourse_plugins.modules.cpu_kernels import CpuKernels
 from discourse_plugins.modules.pretrained import encoder_files, load_transformer
 
 _PIECES_A_PASS = 8192
+# Matrix kernels are fastest at multiples of this, and are compiled once for each shape.
+_TRAINING_WIDTH_STEP = 16
 
 
 def training_autocast(device: torch.device, enabled: bool) -> torch.autocast:
@@ -136,7 +141,8 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         inputs = inputs.view(*sources.shape, dim)
 
         step = max(1, _PIECES_A_PASS // sources.shape[1])
-        with training_autocast(device, self.training and self._bfloat16):
+        kernels = CpuKernels() if self.training and device.type == "cpu" else nullcontext()
+        with training_autocast(device, self.training and self._bfloat16), kernels:
             outputs = [
                 self.transformer(inputs_embeds=windows, attention_mask=is_real)[0]
                 for windows, is_real in zip(
@@ -160,6 +166,8 @@ class WindowedTransformerEmbedder(TokenEmbedder):
             for start, end in cut_windows(piece_ends[text, :length], merits[text, :length], window)
         ]
         width = max(bounds[-1] - bounds[0] for *_, bounds in cuts) + 2
+        if self.training:
+            width = min(self.window, math.ceil(width / _TRAINING_WIDTH_STEP) * _TRAINING_WIDTH_STEP)
         opening = len(mask) * piece_count
         sources = np.full((len(cuts), width), -1)
         word_pieces = np.zeros((*mask.shape, 2), np.int64)

@@ -1,0 +1,115 @@
+"""An exported model's accuracy from raw text, through `discourse parse`, as Markdown tables.
+
+    python benchmarks/accuracy.py $GUM/test
+    python benchmarks/accuracy.py $GUM/dev --model MODEL_DIR --archive DIR/model.tar.gz
+
+With --archive, `allennlp predict` is given the same texts, to show what export costs.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from discourse_plugins.errors import DiscourseError
+from discourse_plugins.formats.corpora.any import read_corpus
+from discourse_plugins.formats.files import read_documents
+from discourse_plugins.scoring.report import score_documents
+from discourse_plugins.structures.document import Document
+
+FIGURES = {
+    "Sentences": ("sentences", "f1"),
+    "EDUs": ("segmentation", "f1"),
+    "Span": ("parseval", "span"),
+    "Nuclearity": ("parseval", "nuclearity"),
+    "Relation": ("parseval", "relation"),
+    "Full": ("parseval", "full"),
+    "Arg1": ("relations", "arg1_f1"),
+    "Arg2": ("relations", "arg2_f1"),
+    "Arguments and sense": ("relations", "f1"),
+    "CoNLL": ("coreference", "conll"),
+}
+# A genre has too few relations to score them.
+GENRE_FIGURES = ("EDUs", "Span", "Full", "CoNLL")
+
+
+def predict(gold: list[Document], model: str | None, archive: str | None) -> dict[str, Any]:
+    """Each system's documents, from nothing but the texts."""
+    with tempfile.TemporaryDirectory() as folder:
+        texts, output = Path(folder, "texts.jsonl"), Path(folder, "output.jsonl")
+        texts.write_text("".join(json.dumps({"id": d.id, "text": d.text}) + "\n" for d in gold))
+        parse = [sys.executable, "-m", "discourse_plugins", "parse", texts]
+        with output.open("wb") as file:
+            subprocess.run(parse + (["--model", model] if model else []), stdout=file, check=True)
+        systems = {"Exported": list(read_documents(output))}
+        if archive:
+            command = [sys.executable, "-m", "allennlp", "predict", archive, texts, "--silent"]
+            command += ["--output-file", output, "--include-package", "discourse_plugins"]
+            subprocess.run(command, stdout=sys.stderr, check=True)
+            systems["Archive"] = list(read_documents(output))
+    return systems
+
+
+def print_table(header: list[str], rows: list[list[str]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(row)} |")
+    print()
+
+
+def print_overall(gold: list[Document], systems: dict[str, Any], classes: str | None) -> None:
+    reports = [
+        score_documents(gold, predicted, classes=classes, intervals=True)
+        for predicted in systems.values()
+    ]
+    rows = [
+        [
+            name,
+            *(f"{report[section][key]:.1f}" for report in reports),
+            "{:.1f} to {:.1f}".format(*reports[0]["intervals"][section][key]),
+        ]
+        for name, (section, key) in FIGURES.items()
+        if section in reports[0]
+    ]
+    print_table(["F1", *systems, "95% interval, exported"], rows)
+
+
+def print_genres(gold: list[Document], predicted: list[Document]) -> None:
+    genres = defaultdict(list)
+    for pair in zip(gold, predicted, strict=True):
+        if pair[0].id.startswith("GUM_"):
+            genres[pair[0].id.split("_")[1]].append(pair)
+    rows = []
+    for genre, pairs in sorted(genres.items()):
+        report = score_documents(*zip(*pairs, strict=True))
+        figures = (report[section][key] for section, key in map(FIGURES.get, GENRE_FIGURES))
+        rows.append([genre, *(f"{figure:.1f}" for figure in figures)])
+    if rows:
+        print_table(["Genre", *GENRE_FIGURES], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("gold", help="a corpus's split, a folder or a file")
+    parser.add_argument("--model", help="an exported model, in place of the bundled one")
+    parser.add_argument("--archive", help="the archive that the model was exported from")
+    parser.add_argument("--classes", choices=["gum", "rst-dt"], help="as in `discourse score`")
+    arguments = parser.parse_args()
+    gold = list(read_corpus(arguments.gold))
+    systems = predict(gold, arguments.model, arguments.archive)
+    print_overall(gold, systems, arguments.classes)
+    print_genres(gold, systems["Exported"])
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except DiscourseError as error:
+        sys.exit(f"error: {error}")
