@@ -15,8 +15,8 @@
 
   encoder(setup):: { type: 'windowed_transformer', model_name: setup.encoder, window: setup.window },
 
-  // Guards against learning a small corpus by heart, and what an uncased encoder cannot see.
-  regularised:: { word_shapes: true, piece_dropout: 0.05, window_jitter: 0.3 },
+  // Word shapes show capitals and gaps, which an uncased encoder cannot see.
+  shaped_encoder(setup):: self.encoder(setup) + setup.noise + { word_shapes: true },
 
   embedder(token_embedder):: { token_embedders: { tokens: token_embedder } },
 

@@ -8,7 +8,7 @@ function(setup, epochs=20) common.training(setup, epochs, ['+edu_f1', '+span', '
   ),
   model+: {
     type: 'joint',
-    text_field_embedder: common.embedder(common.encoder(setup) + common.regularised),
+    text_field_embedder: common.embedder(common.shaped_encoder(setup)),
     heads: {
       segmentation: { type: 'segmentation' },
       rst: rst.contextual_head,

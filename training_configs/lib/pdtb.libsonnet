@@ -105,7 +105,7 @@ local tagger(setup, embedder, fine_tuned, tree, epochs) =
     validation_dataset_reader: reader(setup, 'relation_clauses', ['edus', 'relations', 'word_tags']),
     model+: {
       type: 'joint',
-      text_field_embedder: common.embedder(common.encoder(setup) + common.regularised),
+      text_field_embedder: common.embedder(common.shaped_encoder(setup)),
       heads: {
         segmentation: { type: 'segmentation' },
         relations: { type: 'clause_relations' },

@@ -2,15 +2,16 @@
 local common = import 'common.libsonnet';
 local coref = import 'coref.libsonnet';
 
-local gated(setup) = common.embedder({ type: 'coref_gate', embedder: common.encoder(setup) });
+local encoder(setup) = common.encoder(setup) + setup.noise;
+local gated(setup) = common.embedder({ type: 'coref_gate', embedder: encoder(setup) });
 local predicted(setup) = { resolver: { config: coref(setup.coref_setup) }, cross_fit: setup.cross_fit };
 
 {
-  nocoref(setup):: common.training(setup, epochs=10, metric='+full') {
+  nocoref(setup):: common.training(setup, epochs=6, metric=['+span', '+full']) {
     dataset_reader: common.reader(setup, ['rst'], cut_at_edus=true),
     model+: {
       type: 'transition_rst_parser',
-      text_field_embedder: common.embedder(common.encoder(setup)),
+      text_field_embedder: common.embedder(encoder(setup)),
     },
   },
 
@@ -41,8 +42,8 @@ local predicted(setup) = { resolver: { config: coref(setup.coref_setup) }, cross
       },
       validation_dataset_reader: parser.dataset_reader,
       model+: {
-        // The resolver's embedder, but trained as the other parsers' are.
-        text_field_embedder: common.embedder(common.encoder(setup) { word_shapes: true }),
+        // It starts from the resolver's embedder, so it is configured as that one is.
+        text_field_embedder: common.embedder(common.shaped_encoder(setup)),
         head: { type: 'gated_rst' },
         clusters: predicted(setup),
         share_resolver: true,
@@ -61,7 +62,7 @@ local predicted(setup) = { resolver: { config: coref(setup.coref_setup) }, cross
   contextual(setup):: self.nocoref(setup) {
     dataset_reader+: { layers: ['rst', 'annotated_rst'] },
     model+: {
-      text_field_embedder: common.embedder(common.encoder(setup) + common.regularised),
+      text_field_embedder: common.embedder(common.shaped_encoder(setup)),
       head: $.contextual_head,
     },
     trainer+: { num_epochs: setup.epochs(15) },

@@ -6,6 +6,8 @@ local defaults = {
   window: 256,
   encoder_lr: 2e-4,
   lr: 1e-3,
+  // Settings of the embedder that keep it from learning a small corpus by heart.
+  noise: { piece_dropout: 0.05, window_jitter: 0.3 },
   // The path of a split, and further settings for the reader.
   data(split):: error 'the setup names no data',
   reader: {},
@@ -32,6 +34,7 @@ local defaults = {
     window: 384,
     encoder_lr: 1e-5,
     lr: 2e-4,
+    noise: {},
     epochs(proposed):: 20,
   },
   ontonotes: spanbert { data(split):: std.extVar('ONTONOTES') + '/' + split },
