@@ -2,7 +2,7 @@
 local common = import 'common.libsonnet';
 local rst = import 'rst.libsonnet';
 
-function(setup, epochs=20) common.training(setup, epochs, ['+edu_f1', '+span', '+full', '+arg1_f1', '+conll']) {
+function(setup, epochs=12) common.training(setup, epochs, ['+edu_f1', '+span', '+full', '+arg1_f1', '+conll']) {
   dataset_reader: common.reader(
     setup, ['rst', 'annotated_rst', 'relations', 'clusters', 'mentions', 'word_tags']
   ),
