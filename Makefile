@@ -6,10 +6,11 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALLED := .venv/.installed
 PLUGIN := --include-package discourse_plugins
 DEMO := runs/demo
+BUNDLED := discourse_plugins/runtime/bundled_model
 # AllenNLP says a great deal, so its output goes to a file, whose end is shown if it fails.
 LOGGED = >> $(DEMO)/log.txt 2>&1 || { tail -n 30 $(DEMO)/log.txt; exit 1; }
 
-.PHONY: demo test lint pytest wheel setup
+.PHONY: demo test lint pytest wheel model setup
 .NOTPARALLEL:
 
 demo: $(INSTALLED)
@@ -41,6 +42,14 @@ pytest: $(INSTALLED)
 
 wheel: $(INSTALLED)
 	python .ci/check_install.py
+
+# Trains on $GUM for hours, and then replaces the bundled model. A stopped run goes on.
+model: $(INSTALLED)
+	allennlp train training_configs/gum/joint.jsonnet -s runs/joint \
+	  $(if $(wildcard runs/joint/model_state_*),--recover,--force)
+	rm -rf runs/joint/exported
+	discourse export runs/joint/model.tar.gz -o runs/joint/exported
+	rm -rf $(BUNDLED) && mv runs/joint/exported $(BUNDLED)
 
 setup: $(INSTALLED)
 
