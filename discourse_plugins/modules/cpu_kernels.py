@@ -40,7 +40,9 @@ class CpuKernels(TorchFunctionMode):
         if func is nn.functional.dropout:
             return dropout(*args, **kwargs)
         if func is nn.functional.scaled_dot_product_attention and _is_plain(*args, **kwargs):
-            return attention(*args, kwargs.get("attn_mask"), kwargs.get("dropout_p", 0.0))
+            query, key, value = args
+            mask, dropout_p = kwargs.get("attn_mask"), kwargs.get("dropout_p", 0.0)
+            return attention(query, key, value, mask, dropout_p)
         return func(*args, **kwargs)
 
 
