@@ -13,11 +13,14 @@ from pathlib import Path
 
 import pytest
 
+from discourse_plugins.cli.workers import BACKLOG
 from discourse_plugins.runtime.model_folder import BUNDLED, ENCODER, MANIFEST
 
 PARSE = [sys.executable, "-m", "discourse_plugins", "parse"]
 SENTENCE = "Ana left early to catch her train, but it was late. "
 PATIENCE = 120  # seconds before a hang is called one
+# More than two workers can hold back while the command waits for input.
+LINES = 2 * BACKLOG + 6
 
 each_way = pytest.mark.parametrize("jobs", ["--jobs=1", "--jobs=2"])
 
@@ -32,7 +35,7 @@ def start():
     """Starts the command on lines from a pipe that stays open, so that it cannot finish."""
     processes = []
 
-    def start(*arguments, lines=6):
+    def start(*arguments, lines=LINES):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         process = subprocess.Popen(
             [*PARSE, "-", *arguments],
@@ -52,7 +55,7 @@ def start():
 
 
 def json_lines(count):
-    return "".join(json.dumps({"text": SENTENCE * n}) + "\n" for n in range(count)).encode()
+    return "".join(json.dumps({"text": SENTENCE * (n % 9)}) + "\n" for n in range(count)).encode()
 
 
 def parse(*arguments, stdin=b"", **options):
@@ -99,18 +102,19 @@ def test_a_closed_pipe_ends_it_quietly(start, jobs):
 @each_way
 def test_killed_and_resumed_equals_unbroken(start, jobs):
     process = start(jobs, "-o", "broken")
+    lines, deadline = json_lines(LINES + 3), time.monotonic() + PATIENCE
     while not Path("broken/stdin-2.json").exists():
-        assert process.poll() is None
+        assert process.poll() is None and time.monotonic() < deadline
         time.sleep(0.01)
     process.kill()
     assert last_words(process) == b""
-    assert parse("-", jobs, "-o", "broken", "--resume", stdin=json_lines(9)).returncode == 0
-    parse("-", "-o", "whole", stdin=json_lines(9))
+    assert parse("-", jobs, "-o", "broken", "--resume", stdin=lines).returncode == 0
+    parse("-", "-o", "whole", stdin=lines)
     broken, whole = (
         {file.name: file.read_bytes() for file in Path(name).iterdir()}
         for name in ("broken", "whole")
     )
-    assert (broken, len(whole)) == (whole, 9)
+    assert (broken, len(whole)) == (whole, LINES + 3)
 
 
 def test_workers_that_are_spawned_as_on_macos_and_windows():
