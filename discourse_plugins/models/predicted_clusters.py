@@ -2,6 +2,7 @@
 
 import copy
 import json
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -56,11 +57,22 @@ def _cross_fit(resolver: Attached, config: dict[str, Any]) -> dict[str, Any]:
         halved = copy.deepcopy(config)
         halved.setdefault("validation_dataset_reader", config["dataset_reader"])
         halved["dataset_reader"]["half"] = half
-        archive = read_archive(resolver.train(halved, f"resolver-half{half}"))
-        if torch.cuda.is_available() and config["trainer"].get("cuda_device") != -1:
-            archive.model.cuda()
-        predictor = Predictor.from_archive(archive)
-        documents = archive.validation_dataset_reader.documents(config["train_data_path"])
-        for document in documents[1 - half :: 2]:
-            clusters[digest(document.text)] = predictor.analyse(document.only()).clusters
+        archive = resolver.train(halved, f"resolver-half{half}")
+        # Beside the archive, so that runs which share the resolver share these too.
+        table = archive.with_name("held_out_clusters.json")
+        if not table.exists():
+            write_atomically(table, json.dumps(_predict_half(archive, 1 - half, config)))
+        clusters |= json.loads(table.read_text())
     return clusters
+
+
+def _predict_half(archive_path: Path, half: int, config: dict[str, Any]) -> dict[str, Any]:
+    archive = read_archive(archive_path)
+    if torch.cuda.is_available() and config["trainer"].get("cuda_device") != -1:
+        archive.model.cuda()
+    predictor = Predictor.from_archive(archive)
+    documents = archive.validation_dataset_reader.documents(config["train_data_path"])
+    return {
+        digest(document.text): predictor.analyse(document.only()).clusters
+        for document in documents[half::2]
+    }

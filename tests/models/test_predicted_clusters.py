@@ -132,6 +132,20 @@ def test_runs_that_share_a_cache_train_a_config_once(tiny_encoder, tmp_path, mon
     assert len(trained_first) == 1
 
 
+def test_runs_that_share_a_cache_predict_the_held_out_halves_once(
+    tiny_encoder, tmp_path, monkeypatch, resolved, given_clusters
+):
+    train_attached_here(monkeypatch)
+    monkeypatch.setenv("DISCOURSE_CACHE", str(tmp_path / "cache"))
+    config = with_resolver("rst_coreffeats", tiny_encoder, {"model.clusters.cross_fit": True})
+    train(config, tmp_path / "one")
+    first = dict(given_clusters)
+    resolved.clear()
+    train(config, tmp_path / "two")
+    assert set(resolved) == {document.id for document in sample("dev")}
+    assert given_clusters == first
+
+
 def test_an_attached_training_that_failed_is_named_and_then_recovered(tmp_path, monkeypatch):
     python = tmp_path / "python"
     python.write_text(
