@@ -19,15 +19,17 @@ demo: $(INSTALLED)
 	allennlp train training_configs/rst_coreffeats.jsonnet -s $(DEMO)/parser $(PLUGIN) \
 	  --overrides '{"model.clusters.cross_fit": false}' $(LOGGED)
 	@printf '\n== Evaluate it. Twelve short texts show only that the machinery works\n'
+	@printf '   The figures are percentages: original Parseval, then RST-Parseval as rst_*\n'
 	allennlp evaluate $(DEMO)/parser/model.tar.gz fixtures/sample/test.jsonl $(PLUGIN) \
 	  --output-file $(DEMO)/scores.json $(LOGGED)
 	@cat $(DEMO)/scores.json
-	@printf '\n\n== Predict with it\n'
+	@printf '\n\n== Predict with it. Expect many wrong labels\n'
 	allennlp predict $(DEMO)/parser/model.tar.gz fixtures/sample/edus.jsonl $(PLUGIN) \
 	  --silent --output-file $(DEMO)/trees.jsonl $(LOGGED)
 	discourse view $(DEMO)/trees.jsonl
 	@printf '\n== Analyse raw text with the bundled model, which needs no training and no torch\n'
 	echo "Ana left early to catch her train." | discourse parse -
+	discourse parse examples/story.txt | discourse view -
 
 test: lint pytest wheel
 

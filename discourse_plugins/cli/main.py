@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
@@ -13,11 +14,24 @@ from discourse_plugins.errors import DiscourseError
 COMMANDS = ("parse", "convert", "score", "view", "export", "experiment")
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version  # it would slow every start
+
+        print(version("discourse_plugins"))
+        raise typer.Exit
+
+
+_VersionOption = Annotated[
+    bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+]
+
+
 def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
     @app.callback()
-    def discourse() -> None:
+    def discourse(version: _VersionOption = False) -> None:
         """RST trees, relations inside sentences and coreference."""
 
     for name in commands:

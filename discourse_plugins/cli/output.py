@@ -44,6 +44,12 @@ def _known_encoding(name: str) -> str:
     return name
 
 
+def _not_a_file_name(folder: Path | None) -> Path | None:
+    if folder and folder.suffix[1:].lower() in (*Format, "jsonl") and not folder.is_dir():
+        raise typer.BadParameter(f"it takes a folder. For one file, use `--to FORMAT > {folder}`")
+    return folder
+
+
 FormatOption = Annotated[
     Format, typer.Option("--to", case_sensitive=False, help="The format to write.")
 ]
@@ -54,6 +60,7 @@ FolderOption = Annotated[
         "-o",
         metavar="DIR",
         file_okay=False,
+        callback=_not_a_file_name,
         help="Write one file a document here, and not to standard output.",
     ),
 ]

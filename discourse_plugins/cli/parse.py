@@ -50,6 +50,9 @@ def parse(
             "--edus", help="Texts have one EDU a line, and a blank line ends a paragraph."
         ),
     ] = False,
+    afresh: Annotated[
+        bool, typer.Option("--afresh", help="Ignore the layers that the input has already.")
+    ] = False,
     to: FormatOption = Format.json,
     folder: FolderOption = None,
     layers: Annotated[
@@ -71,6 +74,8 @@ def parse(
         raise typer.BadParameter(
             "it needs -o DIR, a folder for results alone", param_hint="--resume"
         )
+    if afresh and edus:
+        raise typer.BadParameter("it would ignore the EDUs of --edus", param_hint="--afresh")
     analysis = _load_analysis(model, layers, to)
     unlisted: list[DiscourseError] = []
     files = find_files(paths, folder, unlisted.append)
@@ -80,7 +85,8 @@ def parse(
         if resume and folder:
             remove_drafts(folder)
         sources = read_sources(files, encoding, output.refuse, output.note, edu_lines=edus)
-        tasks = _tasks(sources, output, bar, resume=resume)
+        inputs = ((file, each.only() if afresh else each) for file, each in sources)
+        tasks = _tasks(inputs, analysis.layers, output, bar, resume=resume)
         progress = bar.advance if bar.is_wanted else None
         if jobs == 1:
             results = (analysis(task, progress) for task in tasks)
@@ -168,15 +174,24 @@ def _inventory(settings: dict[str, Any]) -> list[DeclaredRelation]:
 
 
 def _tasks(
-    sources: Iterable[tuple[str, Document]], output: Output, bar: ProgressBar, *, resume: bool
+    sources: Iterable[tuple[str, Document]],
+    layers: list[str],
+    output: Output,
+    bar: ProgressBar,
+    *,
+    resume: bool,
 ) -> Iterator[Task]:
     for file, document in sources:
         # Skipped documents take their names too, so a resumed run names files as a whole one does.
         name = output.take_name(document.id) if output.folder else None
         if resume and name and _is_done(document, output.paths(name)):
             bar.advance(len(document.text))
-        else:
-            yield Task(document, file, name)
+            continue
+        if document.has(*layers):
+            output.note(
+                f"{document.id}: every layer was given, so none was predicted (see --afresh)"
+            )
+        yield Task(document, file, name)
 
 
 def _is_done(document: Document, paths: list[Path]) -> bool:

@@ -15,6 +15,7 @@ from discourse_plugins.scoring import (
     relations,
     segmentation,
 )
+from discourse_plugins.scoring.argument_edges import punctuation_mismatch
 from discourse_plugins.scoring.counts import Counts, Key, total
 from discourse_plugins.scoring.label_sets import CLASSES, label_mismatch
 from discourse_plugins.scoring.pairing import (
@@ -135,6 +136,7 @@ def compare(
             parts.append(coreference.coreference_counts(*pair))
         counts.append(total(parts))
     notes += _coverage_notes(pairs, layers)
+    notes += filter(None, [punctuation_mismatch(pairs)])
     if not classes:
         notes += filter(None, [label_mismatch(gold, predicted)])
     return Comparison(pairs, counts, layers, "gold" if gold_clusters else "predicted", notes)

@@ -4,6 +4,7 @@ import errno
 import json
 import textwrap
 from collections import Counter
+from importlib.metadata import version
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -367,3 +368,27 @@ def test_a_wrong_call_gives_status_2_and_no_result(arguments):
     Path("in/a.txt").write_text("Hi")
     result = parse("in", *arguments)
     assert (result.exit_code, result.stdout) == (2, "")
+
+
+def test_a_whole_analysis_comes_back_with_a_note_unless_it_is_made_afresh():
+    (made,) = objects(parse("-", stdin=STORY))
+    edited = lines({**made, "clusters": []})
+    kept, afresh = parse("-", stdin=edited), parse("-", "--afresh", stdin=edited)
+    assert objects(kept)[0]["clusters"] == [] and "none was predicted" in kept.stderr
+    assert made["clusters"] and (objects(afresh), afresh.stderr) == ([made], "")
+    assert parse("-", "--afresh", "--edus", stdin=STORY).exit_code == 2
+
+
+@pytest.mark.parametrize("command", ["parse", "convert"])
+@pytest.mark.parametrize("name", ["out.json", "out.DIS", "out.jsonl"])
+def test_a_file_s_name_is_not_taken_for_a_new_folder(command, name):
+    refused = run(command, "-", "-o", name, stdin=RS3)
+    assert refused.exit_code == 2 and "it takes a folder" in refused.stderr
+    Path(name).mkdir()
+    assert run(command, "-", "-o", name, stdin=RS3).exit_code == 0
+
+
+def test_the_version_is_the_package_s():
+    assert (
+        CliRunner().invoke(build_app(), ["--version"]).stdout == version("discourse_plugins") + "\n"
+    )

@@ -141,3 +141,15 @@ def test_linked_relations_count_on_request():
     gold = document(free, linked, relation("a", "b", MANNER, type="Explicit", link="1"))
     assert scores(gold, document(free))["f1"] == 100
     assert scores(gold, document(free), keep_linked=True)["f1"] == approx(200 / 3)
+
+
+def test_arguments_that_miss_only_by_edge_punctuation_get_a_note():
+    def notes(arg2):
+        gold, predicted = (
+            Document("We left, to stay dry.", relations=[Relation("Implicit", ((0, 7),), (span,))])
+            for span in ((9, 20), arg2)
+        )
+        return [note for note in score_documents([gold], [predicted])["notes"] if "edges" in note]
+
+    assert notes((9, 21))[0].startswith("1 argument(s) differ")
+    assert notes((9, 20)) == notes((12, 21)) == []
