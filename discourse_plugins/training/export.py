@@ -75,8 +75,12 @@ def _write_encoder(archive: Archive, folder: Path, int8: bool) -> dict[str, Any]
         raise ModelError("only a model with one windowed_transformer embedder can be exported")
     (indexer,) = archive.validation_dataset_reader.token_indexers.values()
     indexer.tokenizer.backend_tokenizer.save(str(folder / model_folder.TOKENIZER), pretty=False)
-    sample = [torch.ones(_SAMPLE_LENGTH, dtype=torch.long) for _ in range(2)]
-    write_graph(WindowEncoder(embedder, int8), sample, folder / model_folder.ENCODER, int8)
+    # The same channels are large on any text, so random wordpieces serve to find them.
+    seeded = torch.Generator().manual_seed(0)
+    ids = torch.randint(indexer.tokenizer.vocab_size, (embedder.window,), generator=seeded)
+    ids[[0, -1]] = embedder.edge_ids
+    encoder, sample = WindowEncoder(embedder, int8), (ids, torch.zeros_like(ids))
+    write_graph(encoder, sample, folder / model_folder.ENCODER, int8, has_outliers=True)
     return {
         "window": embedder.window,
         "cut_at_edus": indexer.cut_at_edus,

@@ -10,6 +10,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from discourse_plugins.modules.windowed_embedder import WindowedTransformerEmbedder
+from discourse_plugins.training.outliers import damp_outliers
 
 _OPSET = 17
 
@@ -36,8 +37,10 @@ class WindowEncoder(nn.Module):
         return self.transformer.encoder(embedded)[0].squeeze(0)
 
 
-def write_graph(module: nn.Module, inputs: Sequence[Tensor], path: Path, int8: bool) -> None:
-    """The first axis of each input may have any length."""
+def write_graph(
+    module: nn.Module, inputs: Sequence[Tensor], path: Path, int8: bool, has_outliers: bool = False
+) -> None:
+    """The first axis of each input may have any length. Outliers are measured on `inputs`."""
     names = [f"input{position}" for position in range(len(inputs))]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the tracer warns of every constant size
@@ -50,6 +53,10 @@ def write_graph(module: nn.Module, inputs: Sequence[Tensor], path: Path, int8: b
             opset_version=_OPSET,
             dynamo=False,
         )
+    if int8 and has_outliers:
+        graph = onnx.load(path)
+        damp_outliers(graph, dict(zip(names, (each.numpy() for each in inputs), strict=True)))
+        onnx.save(graph, path)
     if int8:
         # Seven-bit weights cannot saturate the 16-bit sums of x86 processors without VNNI.
         quantize_dynamic(
