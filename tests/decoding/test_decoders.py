@@ -145,3 +145,27 @@ def test_clusters_cross_passages_as_far_as_memory_reaches(max_distance, sizes, m
     assert [[mention.text for mention in cluster] for cluster in result.clusters] == [
         [name] * size for name, size in zip(["Ana", "Bo"], sizes, strict=True)
     ]
+
+
+@pytest.mark.parametrize(
+    ("groups", "expected"),
+    [
+        ([], [["Ana", "her", "He", "She"]]),
+        ([["he"], ["she", "her"]], [["Ana", "her", "She"], ["Tom", "He"]]),
+    ],
+)
+def test_a_pronoun_takes_its_best_antecedent_whose_chain_agrees(groups, expected):
+    document = Document("Ana Tom her He She", edus=[(0, 18)])
+    # "He" prefers Ana to Tom, and "She" prefers "He" to "her".
+    links = np.full((5, 5), -1.0)
+    links[[2, 3, 3, 4, 4], [0, 0, 1, 3, 2]] = [1, 2, 1, 2, 1]
+    networks = {
+        "spans": lambda vectors: (np.ones((5, 1)),),
+        "mentions": lambda *arrays: (),
+        "antecedents": lambda *arrays: (np.tile(np.arange(5), (5, 1)), links),
+    }
+    settings = {"spans_per_word": 1, "max_distance": 8, "pronoun_groups": groups}
+    words = Words(document.text)
+    decoders = {"clusters": ClusterDecoder(TrainedLayer(networks, settings), words)}
+    result = analyse(document, words, [np.zeros((5, 1))], None, decoders)
+    assert [[mention.text for mention in cluster] for cluster in result.clusters] == expected

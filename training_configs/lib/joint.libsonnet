@@ -2,6 +2,13 @@
 local common = import 'common.libsonnet';
 local rst = import 'rst.libsonnet';
 
+local pronouns = [
+  ['he', 'him', 'his', 'himself'],
+  ['she', 'her', 'hers', 'herself'],
+  ['it', 'its', 'itself'],
+  ['they', 'them', 'their', 'theirs', 'themselves'],
+];
+
 function(setup, epochs=12) common.training(setup, epochs, ['+edu_f1', '+span', '+full', '+arg1_f1', '+conll']) {
   dataset_reader: common.reader(
     setup, ['rst', 'annotated_rst', 'relations', 'clusters', 'mentions', 'word_tags']
@@ -13,7 +20,7 @@ function(setup, epochs=12) common.training(setup, epochs, ['+edu_f1', '+span', '
       segmentation: { type: 'segmentation' },
       rst: rst.contextual_head,
       relations: { type: 'clause_relations' },
-      coreference: { type: 'coreference', singleton_weight: 0.5 },
+      coreference: { type: 'coreference', singleton_weight: 0.5, pronoun_groups: pronouns },
       syntax: { type: 'word_tags', names: ['xpos', 'deprel', 'head'] },
     },
     loss_weights: { segmentation: 8, rst: 1, relations: 1, coreference: 1, syntax: 1 },

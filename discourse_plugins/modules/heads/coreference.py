@@ -57,6 +57,8 @@ class CoreferenceHead(DocumentHead):
         The weight of a loss on which spans are in clusters.
     singleton_weight : `float`, optional (default = `0.0`)
         The weight of a loss on a corpus's `mentions`, singletons included.
+    pronoun_groups : `list[list[str]]`, optional
+        Words of different groups, such as "he" and "she", are never put in one cluster.
     """
 
     layer = "clusters"
@@ -74,6 +76,7 @@ class CoreferenceHead(DocumentHead):
         dropout: float = 0.2,
         mention_weight: float = 1.0,
         singleton_weight: float = 0.0,
+        pronoun_groups: list[list[str]] | None = None,
     ) -> None:
         super().__init__()
         self.spans = SpanScorer(input_dim, span_hidden_size, max_width, dropout)
@@ -86,6 +89,7 @@ class CoreferenceHead(DocumentHead):
         self._max_distance = max_distance
         self._mention_weight = mention_weight
         self._singleton_weight = singleton_weight
+        self._pronoun_groups = pronoun_groups or []
         self.metric = CoreferenceMetric()
 
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
@@ -144,7 +148,11 @@ class CoreferenceHead(DocumentHead):
         }
 
     def settings(self) -> dict[str, Any]:
-        return {"spans_per_word": self._spans_per_word, "max_distance": self._max_distance}
+        return {
+            "spans_per_word": self._spans_per_word,
+            "max_distance": self._max_distance,
+            "pronoun_groups": self._pronoun_groups,
+        }
 
     def _gold_spans(self, example: Example) -> GoldSpans:
         words, traits = example.words, WordTraits(example.words)
