@@ -52,7 +52,7 @@ class PredictedClusters(FromParams):
 
 def _cross_fit(resolver: Attached, config: dict[str, Any]) -> dict[str, Any]:
     """Each training text's clusters, from the resolver that did not learn from it."""
-    clusters = {}
+    clusters: dict[str, Any] = {}
     for half in (0, 1):
         halved = copy.deepcopy(config)
         halved.setdefault("validation_dataset_reader", config["dataset_reader"])
