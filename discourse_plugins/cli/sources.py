@@ -20,6 +20,10 @@ def find_files(paths: list[str], results: Path | None, on_error: OnError) -> lis
     """Each folder gives way to its files, but not to those in a folder of `results` inside it."""
     files: list[str] = []
     for path in paths:
+        if len(path.split()) > 2 and not (os.path.lexists(path) or os.sep in path):
+            remedy = "If this is the text itself, pipe it in: echo TEXT | discourse parse -"
+            on_error(InputError("there is no such file", remedy=remedy, file=path))
+            continue
         if path == STANDARD_INPUT or not os.path.isdir(path):
             files.append(path)
             continue

@@ -280,6 +280,13 @@ def test_a_missing_file_and_an_empty_folder_are_named():
     assert "in: the folder holds no files" in result.stderr
 
 
+def test_a_text_given_as_a_path_gets_a_hint():
+    Path("a long name.txt").write_text("We left.")
+    result = parse("We left early.", "a long name.txt")
+    assert (result.exit_code, json.loads(result.stdout)["text"]) == (1, "We left.")
+    assert result.stderr.count("pipe it in") == 1
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_the_encoding_option(encoding):
     (document,) = analysed("-", "--encoding", encoding, stdin="“Café”\r\n".encode(encoding))
