@@ -9,12 +9,9 @@ from pathlib import Path
 from typer.main import get_command
 
 from discourse_plugins.cli.main import build_app
+from tests.manual import code_blocks
 
 MANUAL = (Path(__file__).parent.parent / "docs" / "analysing.md").read_text("utf-8")
-
-
-def examples(language):
-    return "\n".join(re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE))
 
 
 def test_the_examples_run(tmp_path):
@@ -26,10 +23,10 @@ def test_the_examples_run(tmp_path):
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    assert "( Root" in run("bash", "-e", "-o", "pipefail", "-c", examples("sh"))
+    assert "( Root" in run("bash", "-e", "-o", "pipefail", "-c", code_blocks(MANUAL, "sh"))
     made = {"page.html", "trees/ana.rs3", "trees/tea.rs3", "results/ana.json", "corpus.jsonl"}
     assert made <= {str(file.relative_to(tmp_path)) for file in tmp_path.rglob("*")}
-    (tmp_path / "examples.py").write_text(examples("python"))
+    (tmp_path / "examples.py").write_text(code_blocks(MANUAL, "python"))
     printed = run(sys.executable, "examples.py")
     assert re.search(r"print\(error\)  # (.*) \.\.\.", MANUAL)[1] in printed
 

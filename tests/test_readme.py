@@ -6,13 +6,10 @@ from pathlib import Path
 
 import discourse_plugins
 from discourse_plugins.formats.json_format import to_json
+from tests.manual import code_blocks
 
 ROOT = Path(__file__).parent.parent
 README = (ROOT / "README.md").read_text("utf-8")
-
-
-def example(language):
-    return re.search(rf"^```{language}\n(.*?)^```", README, re.DOTALL | re.MULTILINE)[1]
 
 
 def without_confidences(value):
@@ -21,15 +18,17 @@ def without_confidences(value):
 
 
 def test_the_json_is_what_the_bundled_model_gives():
-    shown = json.loads(example("json"))
+    shown = json.loads(code_blocks(README, "json"))
     assert f'echo "{shown["text"].strip()}" | discourse parse -' in README
     made = to_json(discourse_plugins.load()({"id": shown["id"], "text": shown["text"]}))
     assert without_confidences(shown) == without_confidences(made)
 
 
 def test_the_python_prints_what_its_comments_say(capsys):
-    exec(example("python"))
-    assert capsys.readouterr().out.splitlines() == re.findall(r"  # (.*)", example("python"))
+    exec(code_blocks(README, "python"))
+    assert capsys.readouterr().out.splitlines() == re.findall(
+        r"  # (.*)", code_blocks(README, "python")
+    )
 
 
 def test_links_lead_to_files_and_headings():

@@ -74,10 +74,10 @@ class ClusterDecoder:
         self._memory: list[np.ndarray] = []
         self._spans: list[np.ndarray] = []
         self._entities: list[int] = []  # for each mention, the number of its entity's first
-        self._kinds: dict[int, int] = {}  # for each entity that has a pronoun, its group
+        self._groups: dict[int, int] = {}  # for each entity that has a pronoun, its group
         groups = enumerate(layer.settings.get("pronoun_groups", ()), start=1)
-        kinds = {pronoun.lower(): kind for kind, group in groups for pronoun in group}
-        self._form_kinds = np.array([kinds.get(form.lower(), 0) for form in words.forms])
+        numbers = {pronoun.lower(): number for number, group in groups for pronoun in group}
+        self._form_groups = np.array([numbers.get(form.lower(), 0) for form in words.forms])
 
     def read(self, passage: Passage) -> None:
         networks, settings = self._layer.networks, self._layer.settings
@@ -102,27 +102,27 @@ class ClusterDecoder:
         anaphors = np.arange(remembered, len(mentions[0]))
         candidates, link_scores = networks["antecedents"](*mentions, anaphors)
         candidates = candidates + len(self._entities) - remembered
-        self._link(candidates, link_scores, self._kinds_of(spans + start))
+        self._link(candidates, link_scores, self._groups_of(spans + start))
         self._memory = [array[-settings["max_distance"] :] for array in mentions]
         self._spans.append(spans + start)
 
-    def _kinds_of(self, spans: np.ndarray) -> list[int]:
+    def _groups_of(self, spans: np.ndarray) -> list[int]:
         """For a mention that is one pronoun, the number of its group. For any other, 0."""
-        forms = self._form_kinds[self._words.form_ids[spans[:, 0]]]
+        forms = self._form_groups[self._words.form_ids[spans[:, 0]]]
         return np.where(spans[:, 1] - spans[:, 0] == 1, forms, 0).tolist()
 
-    def _link(self, candidates: np.ndarray, scores: np.ndarray, kinds: list[int]) -> None:
+    def _link(self, candidates: np.ndarray, scores: np.ndarray, groups: list[int]) -> None:
         order = np.argsort(-scores, axis=1, kind="stable")
         ranked = np.take_along_axis(candidates, order, axis=1).tolist()
         # Having no antecedent scores zero.
-        for antecedents, count, kind in zip(ranked, (scores > 0).sum(axis=1), kinds, strict=True):
+        for antecedents, count, group in zip(ranked, (scores > 0).sum(axis=1), groups, strict=True):
             entities = (self._entities[antecedent] for antecedent in antecedents[:count])
             agreeing = (
-                each for each in entities if not kind or self._kinds.get(each, kind) == kind
+                each for each in entities if not group or self._groups.get(each, group) == group
             )
             self._entities.append(next(agreeing, len(self._entities)))
-            if kind:
-                self._kinds[self._entities[-1]] = kind
+            if group:
+                self._groups[self._entities[-1]] = group
 
     def finish(self) -> list[list[Offsets]]:
         clusters = defaultdict(list)

@@ -13,14 +13,11 @@ from typer.testing import CliRunner
 
 from discourse_plugins.cli.main import build_app
 from discourse_plugins.formats.files import read_documents
+from tests.manual import code_blocks
 from tests.training_tools import ROOT, allennlp_here
 
 MANUAL = (ROOT / "docs" / "training.md").read_text("utf-8")
 REFERENCE = (ROOT / "docs" / "reference.md").read_text("utf-8")
-
-
-def examples(language):
-    return "".join(re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE))
 
 
 @pytest.fixture
@@ -37,8 +34,8 @@ def clone(tiny_encoder, tmp_path, monkeypatch):
 
 
 def test_the_examples_run(clone, capsys):
-    Path("mine.jsonnet").write_text(examples("jsonnet"))
-    for line in examples("sh").replace("\\\n", "").splitlines():
+    Path("mine.jsonnet").write_text(code_blocks(MANUAL, "jsonnet"))
+    for line in code_blocks(MANUAL, "sh").replace("\\\n", "").splitlines():
         program, *arguments = shlex.split(line)
         if program == "allennlp":
             allennlp_here(*arguments)
@@ -49,7 +46,7 @@ def test_the_examples_run(clone, capsys):
     for path, layer in [("trees.jsonl", "rst"), ("raw.jsonl", "clusters"), ("segmented", "edus")]:
         assert [document.has(layer) for document in read_documents(path)] == [True] * 3
     capsys.readouterr()
-    exec(examples("python"))
+    exec(code_blocks(MANUAL, "python"))
     assert "'span': [0, 2]" in capsys.readouterr().out
 
 
