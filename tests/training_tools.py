@@ -44,6 +44,17 @@ def sample(split):
     return list(read_documents(SAMPLE / f"{split}.jsonl"))
 
 
+def decisions(document):
+    """An analysis without its confidences, whose last digits vary with the processor."""
+    return (
+        document.sentences,
+        document.edus,
+        [(node.span, node.split, node.nuclearity, node.relation) for node in document.rst],
+        [(relation.arg1, relation.arg2, relation.sense) for relation in document.relations],
+        document.clusters,
+    )
+
+
 def write_tiny_encoder(folder):
     texts = [json.loads(line)["text"] for line in (SAMPLE / "train.jsonl").read_text().splitlines()]
     common = Counter(re.findall("[a-z]{2,}", " ".join(texts).lower())).most_common(300)

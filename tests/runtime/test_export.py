@@ -8,17 +8,7 @@ import discourse_plugins
 from discourse_plugins.errors import InputError, ModelError
 from discourse_plugins.runtime.model_folder import ModelFolder
 from discourse_plugins.training.export import export_archive
-from tests.training_tools import predictor, sample, trained
-
-
-def decisions(document):
-    return (
-        document.sentences,
-        document.edus,
-        [(node.span, node.split, node.nuclearity, node.relation) for node in document.rst],
-        [(relation.arg1, relation.arg2, relation.sense) for relation in document.relations],
-        document.clusters,
-    )
+from tests.training_tools import decisions, predictor, sample, trained
 
 
 def exported(name, encoder, folder, int8):
