@@ -1,5 +1,6 @@
 """Torch modules as ONNX graphs, with int8 weights if asked."""
 
+import copy
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from discourse_plugins.modules.windowed_embedder import WindowedTransformerEmbedder
+from discourse_plugins.training.fused_attention import fuse_attention
 from discourse_plugins.training.outliers import damp_outliers
 
 _OPSET = 17
@@ -20,7 +22,8 @@ class WindowEncoder(nn.Module):
 
     def __init__(self, embedder: WindowedTransformerEmbedder, int8: bool) -> None:
         super().__init__()
-        self.transformer = embedder.transformer
+        self.transformer = copy.deepcopy(embedder.transformer)
+        fuse_attention(self.transformer)
         self.shape_embedding = embedder.shape_embedding
         self.table = self.transformer.get_input_embeddings().weight.detach()
         self.scales = torch.ones(len(self.table), 1)
@@ -62,10 +65,12 @@ def write_graph(
         quantize_dynamic(
             path,
             path,
-            op_types_to_quantize=["MatMul"],
+            op_types_to_quantize=["MatMul", "LSTM"],
             per_channel=True,
             reduce_range=True,
             weight_type=QuantType.QInt8,
+            # ONNX's type inference stops at the attention kernel.
+            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
         )
     graph = onnx.load(path)
     onnx.helper.strip_doc_string(graph)  # they name the files of the machine that exported it
