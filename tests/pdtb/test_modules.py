@@ -1,4 +1,5 @@
 import logging
+import math
 
 import pytest
 import torch
@@ -6,10 +7,16 @@ from allennlp.data import Vocabulary
 from hypothesis import given
 from hypothesis import strategies as st
 
+from discourse_plugins.dataset_readers.example import Example
 from discourse_plugins.errors import InputError
+from discourse_plugins.inputs.words import Words
 from discourse_plugins.modules.bilstm import BiLstm
 from discourse_plugins.modules.glove import GloveEmbedding
+from discourse_plugins.modules.heads.segmentation import SegmentationHead
 from discourse_plugins.modules.pair_encoder import PairEncoder, equal_shares
+from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.relation import Relation
+from discourse_plugins.structures.span import Span
 
 
 def test_bilstm_equals_torchs_on_each_unpadded_row():
@@ -51,6 +58,20 @@ def test_every_piece_of_a_long_pair_is_read(tiny_encoder, place):
     ids[1, place] = 8
     plain, changed = encoder(ids, ends, [60, 60])
     assert not torch.equal(plain, changed)
+
+
+@pytest.mark.parametrize(("kind", "mean_weight"), [("Implicit", 13 / 7), ("Explicit", 1)])
+def test_only_the_edges_of_implicit_arguments_weigh_more(kind, mean_weight):
+    text = "Ana left to eat so we left too"
+    relation = Relation(kind, (Span(0, 8),), (Span(9, 15),), "Contingency.Purpose")
+    edus = [(0, 8), (9, 15), (16, 30)]
+    document = Document(text=text, sentences=[(0, 30)], edus=edus, relations=[relation])
+    head = SegmentationHead(input_dim=2, argument_weight=4)
+    for parameter in head.parameters():
+        torch.nn.init.zeros_(parameter)
+    # Each of the seven gaps costs log 3, and those before "to" and "so" count four times.
+    loss = head.loss(torch.zeros(8, 2), Example(document, Words(text), is_gold=True))
+    assert loss.item() == pytest.approx(mean_weight * math.log(3))
 
 
 def test_glove_comes_from_the_variable_or_starts_at_random(tmp_path, monkeypatch, caplog):
