@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from discourse_plugins.scoring.relations import NO_SENSE
 from discourse_plugins.scoring.tables import Cell, Table
 
 TITLES = {
@@ -95,7 +96,13 @@ def _relation_tables(details: Mapping[str, Any]) -> Iterator[Table]:
         for sense, parts in details["arguments_by_sense"].items()
     }
     yield _grid("Arguments by sense", by_sense, keep_names=True)
-    senses = details["senses"]
+    yield from _sense_tables(details["senses"])
+
+
+def _sense_tables(senses: Mapping[str, Any]) -> Iterator[Table]:
+    guesses = {name for row in senses["predicted_arguments"]["confusion"].values() for name in row}
+    if guesses == {NO_SENSE}:  # a tagger's, which would be all zeros
+        return
     summary = {
         setting: {name: value for name, value in figures.items() if not isinstance(value, dict)}
         for setting, figures in senses.items()

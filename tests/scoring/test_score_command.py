@@ -66,6 +66,14 @@ def test_tables_intervals_and_picture(score, tmp_path):
     assert picture.read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_tagger_gets_no_tables_of_senses(score):
+    tagged = note().replace(relations=[Relation("Implicit", ((0, 14),), ((15, 33),))])
+    assert "Senses on" in score([note()], [note()]).stdout
+    shown = score([note()], [tagged]).stdout
+    assert "Argument order" in shown
+    assert "Senses on" not in shown
+
+
 def leaves(report, path=()):
     for name, value in report.items():
         if isinstance(value, dict):
