@@ -1,5 +1,6 @@
 // Implicit relations inside sentences: the models of Zhao and Webber (2021), and a further one.
 local common = import 'common.libsonnet';
+local rst = import 'rst.libsonnet';
 local shared = import 'setups.libsonnet';
 
 // What these models add to a setup. The values suit a small encoder and a small corpus.
@@ -114,5 +115,15 @@ local tagger(setup, embedder, fine_tuned, tree, epochs) =
       loss_weights: { segmentation: 8, relations: 1, syntax: 1 },
       given: ['sentences'],
     },
+  },
+
+  // For a corpus that has RST trees too. They label every clause, and few clauses have a relation.
+  clauses_with_rst(setup):: self.clauses(setup) {
+    validation_dataset_reader+: { layers: ['rst', 'annotated_rst', 'relations', 'word_tags'] },
+    model+: {
+      heads+: { segmentation+: { argument_weight: 4 }, rst: rst.contextual_head { exploration: 0 } },
+      loss_weights+: { relations: 2 },
+    },
+    trainer+: { num_epochs: setup.epochs(10) },
   },
 }
