@@ -102,7 +102,7 @@ class ItemReader(RelationReader):
             yield from (item for item, _ in self.shard(group))
 
     def text_to_instance(self, document: Document) -> Instance:
-        with located(f"document {document.id!r}"):
+        with located(f"document {document.id!r}" if document.id else None):
             return Instance({"documents": ItemisedField(self.itemise(with_sentences(document)))})
 
     def apply_token_indexers(self, instance: Instance) -> None:

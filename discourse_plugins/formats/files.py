@@ -48,7 +48,9 @@ _OPENINGS = {
     "rs3": r"(?:<[?!][\s\S]*?)?<rst[\s>]",
     "dis": r"\(\s*root\s*\(",
     "rsd": r"(?:#.*\n\s*)*1(?:\t[^\t\n]*){5}\t\d+\t(?:root|[^\t\n]*_[rm])\s",
-    "pdtb": r"[a-z]+\|[\d.;]*(?:\|[^|\n]*){32}",
+    # A known type tells even a row that was cut short, which the reader then reports.
+    "pdtb": r"[a-z]+\|[\d.;]*(?:\|[^|\n]*){32}"
+    r"|(?:explicit|implicit|altlexc?|entrel|norel|hypophora)\|[\d.;]*(?:\||\s*\Z)",
 }
 
 

@@ -66,7 +66,8 @@ def from_json(obj: Any, default_id: str = "") -> Document:
         text = ""
     else:
         raise FormatError(
-            'the object has no "text"', remedy='Give "text", or "edus" as a list of strings.'
+            'the object has no "text"',
+            remedy='Give "text", or "sentences" or "edus" as a list of strings.',
         )
     layers |= {name: _locate(strings, text, name) for name, strings in pieces.items()}
     document = Document(text, id, **layers)

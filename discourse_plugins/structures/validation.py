@@ -36,7 +36,8 @@ def check_document(document: Document) -> None:
             raise DocumentError(f"{len(tags)} {name} tags for {len(document.words)} words")
     if document.has("parses") and len(document.parses) != len(document.sentences):
         raise DocumentError(
-            f"{len(document.parses)} parse trees for {len(document.sentences)} sentences"
+            f"{len(document.parses)} parse trees for {len(document.sentences)} sentences",
+            remedy='Give "sentences", and one tree in "parses" for each.',
         )
 
 

@@ -12,8 +12,9 @@ import pytest
 from typer.testing import CliRunner
 
 from discourse_plugins.cli.main import build_app
-from discourse_plugins.formats.files import HELD_LAYERS, read_documents
+from discourse_plugins.formats.files import HELD_LAYERS, format_of, read_documents
 from discourse_plugins.formats.json_format import from_json
+from discourse_plugins.formats.pdtb import TYPES
 
 TREE_FORMATS = ("json", "rs3", "dis", "rsd")
 
@@ -135,3 +136,19 @@ def test_markup_and_separators_stay_text(format):
     (document,) = through(format, {"edus": edus})
     text = " ".join(edus)
     assert document.text == (text.replace("\t", " ") if format == "rsd" else text)
+
+
+@pytest.mark.parametrize("kind", TYPES)
+@pytest.mark.parametrize(("rest", "fields"), [("|", 2), ("|0..2|Wr", 3), ("|" * 19, 20)])
+def test_a_pdtb_file_that_opens_with_a_short_row_is_refused_not_skipped(kind, rest, fields):
+    for folder, text in [("gold", f"{kind}{rest}\n"), ("raw", "We left.")]:
+        Path(folder).mkdir()
+        Path(folder, "wsj_0001").write_text(text)
+    result = convert("gold")
+    assert result.exit_code == 1
+    assert f"wsj_0001:1: a PDTB-3 row has 34 fields, and this one has {fields}." in result.stderr
+
+
+@pytest.mark.parametrize("text", ["Implicit | Explicit", "Explicit|implicit|neither", "Ana|3|4"])
+def test_text_with_bars_is_not_taken_for_pdtb(text):
+    assert format_of("notes", text) is None

@@ -197,3 +197,9 @@ def test_a_damaged_corpus_is_refused_with_place_and_cause(tmp_path, file, old, n
 def test_training_data_without_relations_is_refused(reader_class):
     with pytest.raises(InputError, match=r"texts\.jsonl: there is no implicit relation"):
         list(reader_class(whole_documents=False).read(str(SAMPLE / "texts.jsonl")))
+
+
+@pytest.mark.parametrize(("id", "place"), [("n1", "document 'n1': "), ("", "")])
+def test_a_document_is_named_only_if_it_has_an_id(id, place):
+    with pytest.raises(DiscourseError, match=f"^{place}a sense classifier labels"):
+        SenseSetReader().text_to_instance(from_json({"id": id, "text": "We left."}))

@@ -103,4 +103,4 @@ class _RawText:
             return "nothing"
         start = self.spans[position][0]
         line = self.text.count("\n", 0, start) + 1
-        return f"{self.text[start : start + 30].splitlines()[0]!r} (line {line} of the raw file)"
+        return f"{self.text[start : start + 30].splitlines()[0]!r} (line {line} of the raw text)"
