@@ -20,18 +20,18 @@ from discourse_plugins.structures.span import Offsets, Span
 OUTSIDE, ARG1, ARG2 = CLAUSE_ROLES = range(3)
 
 
-def sentence_mates(edu_sentences: np.ndarray, reach: int) -> np.ndarray:
+def same_sentence_mask(edu_sentences: np.ndarray, reach: int) -> np.ndarray:
     """For each EDU, which of those from `reach` before to `reach` after it are in its sentence."""
     padded = np.pad(edu_sentences, reach, constant_values=-1)
     return np.lib.stride_tricks.sliding_window_view(padded, 2 * reach + 1) == edu_sentences[:, None]
 
 
-def best_roles(scores: np.ndarray, mates: np.ndarray) -> tuple[np.ndarray, float]:
+def best_roles(scores: np.ndarray, in_sentence: np.ndarray) -> tuple[np.ndarray, float]:
     """The likeliest roles, with Arg2 starting in the middle and some Arg1; their probability."""
     middle = len(scores) // 2
     probabilities = softmax(scores.astype(np.float64))
     probabilities[:middle, ARG2] = -1
-    probabilities[~mates] = 1, -1, -1
+    probabilities[~in_sentence] = 1, -1, -1
     probabilities[middle] = -1, -1, 1
     roles = probabilities.argmax(axis=1)
     if ARG1 not in roles:
@@ -50,16 +50,16 @@ class RelationDecoder:
         if not len(passage.edus):
             return
         settings = self._layer.settings
-        mates = sentence_mates(passage.edu_sentences, settings["reach"])
-        anchors = np.flatnonzero(mates.sum(axis=1) > 1)
+        in_sentence = same_sentence_mask(passage.edu_sentences, settings["reach"])
+        anchors = np.flatnonzero(in_sentence.sum(axis=1) > 1)
         if not len(anchors):
             return
         presence, role_scores, sense_scores, type_scores = self._layer.networks["clauses"](
-            passage.vectors, passage.edus, anchors, mates[anchors]
+            passage.vectors, passage.edus, anchors, in_sentence[anchors]
         )
         likelihoods = softmax(np.stack([presence[:, 0], np.zeros(len(presence))], axis=1))[:, 0]
         for row in np.flatnonzero(likelihoods >= settings["threshold"]).tolist():
-            roles, probability = best_roles(role_scores[row], mates[anchors[row]])
+            roles, probability = best_roles(role_scores[row], in_sentence[anchors[row]])
             probability *= float(likelihoods[row])
             if probability >= settings["threshold"]:
                 senses = softmax(sense_scores[row])

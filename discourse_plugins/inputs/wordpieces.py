@@ -54,15 +54,15 @@ class WordpieceSplitter:
         return ids or [self._unknown_id]
 
 
-def cut_merits(words: Words, unit_starts: np.ndarray | None = None) -> np.ndarray:
+def cut_priorities(words: Words, unit_starts: np.ndarray | None = None) -> np.ndarray:
     """How good a place each word is to start a window: best where a unit or sentence starts."""
-    merits = np.where(words.gaps == JOINED, 0, _AT_SPACE)
-    merits[words.after_full_stop if unit_starts is None else unit_starts] = _AT_UNIT
-    merits[words.gaps == NEW_PARAGRAPH] = _AT_PARAGRAPH
-    return merits
+    priorities = np.where(words.gaps == JOINED, 0, _AT_SPACE)
+    priorities[words.after_full_stop if unit_starts is None else unit_starts] = _AT_UNIT
+    priorities[words.gaps == NEW_PARAGRAPH] = _AT_PARAGRAPH
+    return priorities
 
 
-def cut_windows(piece_ends: np.ndarray, merits: np.ndarray, window: int) -> Iterator[Offsets]:
+def cut_windows(piece_ends: np.ndarray, priorities: np.ndarray, window: int) -> Iterator[Offsets]:
     """Ranges of whole words, of about equal length, that each fit in `window` wordpieces."""
     capacity = window - SPECIAL_PIECES
     start, used = 0, 0
@@ -73,7 +73,7 @@ def cut_windows(piece_ends: np.ndarray, merits: np.ndarray, window: int) -> Iter
             ideal = remaining / math.ceil(remaining / (0.9 * capacity))
             ends = np.arange(start + 1, np.searchsorted(piece_ends, used + capacity, "right") + 1)
             distances = np.abs(piece_ends[ends - 1] - used - ideal) / capacity
-            end = int(ends[np.argmax(merits[ends] - _COST_OF_A_WINDOW_AWAY * distances)])
+            end = int(ends[np.argmax(priorities[ends] - _COST_OF_A_WINDOW_AWAY * distances)])
         yield start, end
         start, used = end, piece_ends[end - 1]
 

@@ -52,7 +52,7 @@ class CorefGate(TokenEmbedder):
         piece_ids: Tensor,
         piece_ends: Tensor,
         shapes: Tensor,
-        merits: Tensor,
+        priorities: Tensor,
         mask: Tensor,
         clusters: Sequence[Sequence[np.ndarray]],
     ) -> Tensor:
@@ -61,7 +61,7 @@ class CorefGate(TokenEmbedder):
         if any(len(text_clusters) for text_clusters in clusters):
             members = _members(clusters, piece_ends.cpu().numpy(), pieces.size(1))
             pieces = self._gated(pieces.flatten(0, 1), members).view_as(pieces)
-        return self.embedder.encode(pieces, piece_ends, shapes, merits, mask)
+        return self.embedder.encode(pieces, piece_ends, shapes, priorities, mask)
 
     def _gated(self, pieces: Tensor, members: np.ndarray) -> Tensor:
         innermost = members[np.unique(members[:, 0], return_index=True)[1]]

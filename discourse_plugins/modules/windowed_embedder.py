@@ -105,9 +105,14 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         return self
 
     def forward(
-        self, piece_ids: Tensor, piece_ends: Tensor, shapes: Tensor, merits: Tensor, mask: Tensor
+        self,
+        piece_ids: Tensor,
+        piece_ends: Tensor,
+        shapes: Tensor,
+        priorities: Tensor,
+        mask: Tensor,
     ) -> Tensor:
-        return self.encode(self.embed(piece_ids), piece_ends, shapes, merits, mask)
+        return self.encode(self.embed(piece_ids), piece_ends, shapes, priorities, mask)
 
     def embed(self, piece_ids: Tensor) -> Tensor:
         """The encoder's input embeddings. shape: (batch, pieces, dim)"""
@@ -117,14 +122,16 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         return self.transformer.get_input_embeddings()(piece_ids)
 
     def encode(
-        self, pieces: Tensor, piece_ends: Tensor, shapes: Tensor, merits: Tensor, mask: Tensor
+        self, pieces: Tensor, piece_ends: Tensor, shapes: Tensor, priorities: Tensor, mask: Tensor
     ) -> Tensor:
         """Word vectors from input embeddings. shape: (batch, words, dim)"""
         batch, piece_count, dim = pieces.shape
         if not piece_count:
             return pieces
-        ends, cut_merits, is_word = torch.stack([piece_ends, merits, mask.long()]).cpu().numpy()
-        sources, word_pieces = self._plan(ends, cut_merits, is_word, piece_count)
+        ends, cut_priorities, is_word = (
+            torch.stack([piece_ends, priorities, mask.long()]).cpu().numpy()
+        )
+        sources, word_pieces = self._plan(ends, cut_priorities, is_word, piece_count)
         device = pieces.device
         sources_, word_pieces_ = (
             torch.from_numpy(sources).to(device),
@@ -154,7 +161,7 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         return vectors.view(batch, -1, 2, dim).mean(2) * mask.unsqueeze(-1)
 
     def _plan(
-        self, piece_ends: np.ndarray, merits: np.ndarray, mask: np.ndarray, piece_count: int
+        self, piece_ends: np.ndarray, priorities: np.ndarray, mask: np.ndarray, piece_count: int
     ) -> tuple[np.ndarray, np.ndarray]:
         """Which of the batch's pieces fills each place in each window (-1 pads), and at which
         places each word's first and last piece are."""
@@ -163,7 +170,9 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         cuts = [
             (text, start, end, piece_bounds(piece_ends[text], start, end))
             for text, length in enumerate(mask.sum(axis=1))
-            for start, end in cut_windows(piece_ends[text, :length], merits[text, :length], window)
+            for start, end in cut_windows(
+                piece_ends[text, :length], priorities[text, :length], window
+            )
         ]
         width = max(bounds[-1] - bounds[0] for *_, bounds in cuts) + 2
         if self.training:

@@ -4,7 +4,7 @@ import numpy as np
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from transformers import AutoTokenizer
 
-from discourse_plugins.inputs.wordpieces import WordpieceSplitter, cut_merits
+from discourse_plugins.inputs.wordpieces import WordpieceSplitter, cut_priorities
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.modules.pretrained import encoder_files
 from discourse_plugins.structures.document import Document
@@ -22,7 +22,7 @@ class DocumentTokens(list[Token]):
 
 @TokenIndexer.register("windowed_wordpieces")
 class WordpieceIndexer(TokenIndexer):
-    """Gives each word its wordpieces, its shape, and its merit as a place to start a window.
+    """Gives each word its wordpieces, its shape, and its priority as a place to start a window.
 
     # Parameters
 
@@ -62,9 +62,9 @@ class WordpieceIndexer(TokenIndexer):
             "piece_ids": piece_ids.tolist(),
             "piece_ends": piece_ends.tolist(),
             "shapes": words.shapes.tolist(),
-            "merits": cut_merits(words, edu_starts).tolist(),
+            "priorities": cut_priorities(words, edu_starts).tolist(),
             "mask": np.ones(len(words), bool).tolist(),
         }
 
     def get_empty_token_list(self) -> dict[str, list]:
-        return {name: [] for name in ("piece_ids", "piece_ends", "shapes", "merits", "mask")}
+        return {name: [] for name in ("piece_ids", "piece_ends", "shapes", "priorities", "mask")}

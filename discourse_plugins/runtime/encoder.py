@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from discourse_plugins.inputs.wordpieces import (
     WordpieceSplitter,
-    cut_merits,
+    cut_priorities,
     cut_windows,
     piece_bounds,
 )
@@ -40,7 +40,7 @@ class Encoder:
         opening, closing = settings["edge_ids"]
         characters_read = 0
         for start, end in cut_windows(
-            piece_ends, cut_merits(words, edu_starts), settings["window"]
+            piece_ends, cut_priorities(words, edu_starts), settings["window"]
         ):
             bounds = piece_bounds(piece_ends, start, end)
             ids = np.concatenate([[opening], piece_ids[bounds[0] : bounds[-1]], [closing]])

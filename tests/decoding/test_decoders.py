@@ -54,17 +54,21 @@ def test_pooled_reduces_outvote_a_shift(pool_reduces, split):
 @given(seeds, st.integers(0, 2), st.integers(0, 2))
 def test_best_roles_equal_brute_force(seed, before, after):
     scores = 2 * np.random.default_rng(seed).normal(size=(5, 3))
-    mates = np.array([2 - max(before, not after) <= place <= 2 + after for place in range(5)])
+    in_sentence = np.array([2 - max(before, not after) <= place <= 2 + after for place in range(5)])
     choices = [
-        [ARG2] if place == 2 else [OUTSIDE, ARG1, ARG2][: 2 + (place > 2) if mates[place] else 1]
+        [ARG2]
+        if place == 2
+        else [OUTSIDE, ARG1, ARG2][: 2 + (place > 2) if in_sentence[place] else 1]
         for place in range(5)
     ]
 
     def probability(roles):
-        return np.prod([softmax(scores[p])[roles[p]] for p in range(5) if mates[p] and p != 2])
+        return np.prod(
+            [softmax(scores[p])[roles[p]] for p in range(5) if in_sentence[p] and p != 2]
+        )
 
     best = max((roles for roles in product(*choices) if ARG1 in roles), key=probability)
-    roles, found = best_roles(scores, mates)
+    roles, found = best_roles(scores, in_sentence)
     assert tuple(roles) == best
     assert found == pytest.approx(probability(best))
 
@@ -74,7 +78,7 @@ def test_a_sentence_can_hold_two_relations_and_an_argument_a_gap():
     document = document.replace(sentences=[(0, len(document.text))])
     planted = {3: [ARG1, OUTSIDE, ARG1, ARG2, OUTSIDE], 4: [OUTSIDE, OUTSIDE, ARG1, ARG1, ARG2]}
 
-    def clauses(vectors, edus, anchors, mates):
+    def clauses(vectors, edus, anchors, in_sentence):
         presence, roles = np.full((5, 2), -20.0), np.zeros((5, 9, 3))
         for anchor, tags in planted.items():
             presence[anchor, 0] = 20

@@ -6,7 +6,7 @@ from discourse_plugins.inputs.wordpieces import (
     MAX_WORD_PIECES,
     MIN_WINDOW,
     SPECIAL_PIECES,
-    cut_merits,
+    cut_priorities,
     cut_windows,
 )
 from discourse_plugins.inputs.words import Words
@@ -25,8 +25,8 @@ def test_words_hold_every_visible_character_once(text):
     st.integers(MIN_WINDOW, 100),
 )
 def test_windows_hold_every_word_once_and_fit(words, window):
-    sizes, merits = np.array(words).T
-    windows = list(cut_windows(np.cumsum(sizes), merits, window))
+    sizes, priorities = np.array(words).T
+    windows = list(cut_windows(np.cumsum(sizes), priorities, window))
     assert [word for start, end in windows for word in range(start, end)] == list(range(len(words)))
     assert max(sizes[start:end].sum() for start, end in windows) <= window - SPECIAL_PIECES
 
@@ -36,7 +36,7 @@ def test_windows_start_at_sentences_or_at_the_given_units():
     piece_ends = np.arange(1, len(words) + 1)
 
     def starts(units):
-        return [start for start, _ in cut_windows(piece_ends, cut_merits(words, units), 40)][1:]
+        return [start for start, _ in cut_windows(piece_ends, cut_priorities(words, units), 40)][1:]
 
     assert {start % 7 for start in starts(None)} == {0}
     assert {start % 7 for start in starts(np.arange(3, len(words), 7))} == {3}

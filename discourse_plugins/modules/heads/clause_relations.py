@@ -15,7 +15,7 @@ from discourse_plugins.decoding.clause_relations import (
     ARG2,
     CLAUSE_ROLES,
     OUTSIDE,
-    sentence_mates,
+    same_sentence_mask,
 )
 from discourse_plugins.errors import ModelError
 from discourse_plugins.metrics.layers import RelationMetric
@@ -24,7 +24,7 @@ from discourse_plugins.modules.heads.head import (
     DocumentHead,
     cross_entropy,
     label_ids,
-    like,
+    new_tensor,
     vocabulary_labels,
 )
 from discourse_plugins.modules.node_encoders import summarise_ranges
@@ -63,7 +63,7 @@ class ClauseScorer(nn.Module):
         )
 
     def forward(
-        self, words: Tensor, edus: Tensor, anchors: Tensor, mates: Tensor
+        self, words: Tensor, edus: Tensor, anchors: Tensor, in_sentence: Tensor
     ) -> tuple[Tensor, ...]:
         """For each anchor: does an implicit, an explicit relation's Arg2 start here; its
         neighbours' roles; the sense; the type."""
@@ -71,13 +71,13 @@ class ClauseScorer(nn.Module):
         own = clauses.index_select(0, anchors)
         padded = nn.functional.pad(self.neighbour(clauses), (0, 0, self._reach, self._reach))
         band = anchors.unsqueeze(1) + torch.arange(len(self.offsets), device=words.device)
-        is_mate = mates.unsqueeze(-1).to(words.dtype)
+        mask = in_sentence.unsqueeze(-1).to(words.dtype)
         # shape: (anchors, 2 * reach + 1, hidden)
         pairs = self.anchor(own).unsqueeze(1) + nn.functional.embedding(band, padded) + self.offsets
-        pairs = nn.functional.gelu(pairs, approximate="tanh") * is_mate
+        pairs = nn.functional.gelu(pairs, approximate="tanh") * mask
         pairs = self.dropout(pairs + self.context(pairs.transpose(0, 1))[0].transpose(0, 1))
         roles = self.roles(pairs)
-        weights = (roles.softmax(-1) * is_mate)[..., ARG1:].transpose(1, 2)
+        weights = (roles.softmax(-1) * mask)[..., ARG1:].transpose(1, 2)
         # shape: (anchors, 2, hidden)
         arguments = weights @ pairs / (weights.sum(-1, keepdim=True) + 0.1)
         labels = self.labels(torch.cat([own, pairs[:, self._reach], arguments.flatten(1)], dim=1))
@@ -90,7 +90,7 @@ class GoldClauses:
     """A row for each EDU that shares its sentence with another."""
 
     anchors: np.ndarray
-    mates: np.ndarray
+    in_sentence: np.ndarray
     presence: np.ndarray
     roles: np.ndarray
     senses: np.ndarray
@@ -148,12 +148,14 @@ class ClauseRelationHead(DocumentHead):
         gold = self.cached(example, self._gold_clauses)
         if not len(gold.anchors):
             return None
-        inputs = (like(vectors, array) for array in (example.edus, gold.anchors, gold.mates))
+        inputs = (
+            new_tensor(vectors, array) for array in (example.edus, gold.anchors, gold.in_sentence)
+        )
         presence, roles, senses, types = self.clauses(vectors, *inputs)
         # Every relation weighs the same, however few its document has.
         share = (gold.presence.any(axis=1).sum() / len(gold.anchors)).item()
         return 2 * nn.functional.binary_cross_entropy_with_logits(
-            presence, like(vectors, gold.presence)
+            presence, new_tensor(vectors, gold.presence)
         ) + share * (
             3 * cross_entropy(roles, gold.roles)
             + cross_entropy(senses, gold.senses)
@@ -164,8 +166,15 @@ class ClauseRelationHead(DocumentHead):
         return {"clauses": self.clauses}
 
     def sample_inputs(self, words: Tensor) -> dict[str, tuple[Tensor, ...]]:
-        edus, mates = [[0, 3], [3, 7], [7, 9]], sentence_mates(np.zeros(3), self._reach)
-        return {"clauses": (words, like(words, edus), like(words, [1, 2]), like(words, mates[1:]))}
+        edus, in_sentence = [[0, 3], [3, 7], [7, 9]], same_sentence_mask(np.zeros(3), self._reach)
+        return {
+            "clauses": (
+                words,
+                new_tensor(words, edus),
+                new_tensor(words, [1, 2]),
+                new_tensor(words, in_sentence[1:]),
+            )
+        }
 
     def settings(self) -> dict[str, Any]:
         return {
@@ -177,8 +186,8 @@ class ClauseRelationHead(DocumentHead):
 
     def _gold_clauses(self, example: Example) -> GoldClauses:
         document, reach, count = example.document, self._reach, len(example.edus)
-        mates = sentence_mates(example.edu_sentences, reach)
-        presence, roles = np.zeros((count, 2), np.float32), np.full(mates.shape, IGNORED)
+        in_sentence = same_sentence_mask(example.edu_sentences, reach)
+        presence, roles = np.zeros((count, 2), np.float32), np.full(in_sentence.shape, IGNORED)
         senses: list[str | None] = [None] * count
         types: list[str | None] = [None] * count
         explicit = [
@@ -202,16 +211,16 @@ class ClauseRelationHead(DocumentHead):
                 anchor = int(np.argmax(tags == ARG2))
                 presence[anchor, kind] = 1
                 near = np.pad(tags, reach)[anchor : anchor + 2 * reach + 1]
-                roles[anchor] = np.where(mates[anchor], near, IGNORED)
+                roles[anchor] = np.where(in_sentence[anchor], near, IGNORED)
                 senses[anchor], types[anchor] = (
                     relation.sense and level2(relation.sense),
                     relation.type,
                 )
         roles[:, reach] = IGNORED
-        rows = np.flatnonzero(mates.sum(axis=1) > 1)
+        rows = np.flatnonzero(in_sentence.sum(axis=1) > 1)
         sense_ids, type_ids = label_ids(self._senses, senses), label_ids(self._types, types)
         return GoldClauses(
-            rows, mates[rows], presence[rows], roles[rows], sense_ids[rows], type_ids[rows]
+            rows, in_sentence[rows], presence[rows], roles[rows], sense_ids[rows], type_ids[rows]
         )
 
 

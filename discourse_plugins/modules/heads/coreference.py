@@ -12,7 +12,7 @@ from discourse_plugins.dataset_readers.example import Example
 from discourse_plugins.decoding.clusters import WordTraits, best_spans
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.metrics.layers import CoreferenceMetric
-from discourse_plugins.modules.heads.head import DocumentHead, like
+from discourse_plugins.modules.heads.head import DocumentHead, new_tensor
 from discourse_plugins.modules.span_ranking import (
     IMPOSSIBLE,
     AntecedentScorer,
@@ -97,7 +97,7 @@ class CoreferenceHead(DocumentHead):
             return None
         gold = self.cached(example, self._gold_spans)
         scores, referring_scores = self.spans(vectors)
-        possible = like(vectors, gold.possible).float()
+        possible = new_tensor(vectors, gold.possible).float()
         loss = self._mention_weight * _summed_loss(scores, gold.entities > 0, possible)
         if self._singleton_weight and example.document.has("mentions"):
             loss = loss + self._singleton_weight * _summed_loss(
@@ -107,13 +107,13 @@ class CoreferenceHead(DocumentHead):
         ranked = np.where(gold.possible, scores.detach().cpu().numpy(), -np.inf)
         spans = best_spans(ranked, self._spans_per_word, floor=-np.inf)
         cells = spans[:, 0] * self._max_width + spans[:, 1] - spans[:, 0] - 1
-        fingerprints = like(vectors, gold.traits.fingerprints(0, len(vectors)))
-        places = like(vectors, gold.traits.places(0, len(vectors)))
+        fingerprints = new_tensor(vectors, gold.traits.fingerprints(0, len(vectors)))
+        places = new_tensor(vectors, gold.traits.places(0, len(vectors)))
         mentions = (
-            *self.mentions(vectors, fingerprints, places, like(vectors, spans)),
-            scores.flatten().index_select(0, like(vectors, cells)),
+            *self.mentions(vectors, fingerprints, places, new_tensor(vectors, spans)),
+            scores.flatten().index_select(0, new_tensor(vectors, cells)),
         )
-        entities = like(vectors, gold.entities.ravel()[cells])
+        entities = new_tensor(vectors, gold.entities.ravel()[cells])
         for start in range(0, len(spans), _ANAPHORS_A_BLOCK):
             block = slice(max(0, start - self._max_distance), start + _ANAPHORS_A_BLOCK)
             in_reach = [array[block] for array in mentions]
@@ -140,11 +140,11 @@ class CoreferenceHead(DocumentHead):
             traits.places(0, count),
             [[0, 2], [3, 4], [5, 9], [6, 7]],
         )
-        inputs = (words, *(like(words, array) for array in arrays))
+        inputs = (words, *(new_tensor(words, array) for array in arrays))
         return {
             "spans": (words,),
             "mentions": inputs,
-            "antecedents": (*self.mentions(*inputs), words[:4, 0], like(words, [2, 3])),
+            "antecedents": (*self.mentions(*inputs), words[:4, 0], new_tensor(words, [2, 3])),
         }
 
     def settings(self) -> dict[str, Any]:
@@ -171,5 +171,5 @@ class CoreferenceHead(DocumentHead):
 
 
 def _summed_loss(scores: Tensor, is_true: np.ndarray, weights: Tensor) -> Tensor:
-    targets = like(scores, is_true).float()
+    targets = new_tensor(scores, is_true).float()
     return nn.functional.binary_cross_entropy_with_logits(scores, targets, weights, reduction="sum")

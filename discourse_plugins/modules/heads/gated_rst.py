@@ -15,7 +15,7 @@ from discourse_plugins.decoding.state_features import StateFeatures
 from discourse_plugins.decoding.trees import StateScores, TreeDecoder
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.modules.gates import NodeGate
-from discourse_plugins.modules.heads.head import DocumentHead, like
+from discourse_plugins.modules.heads.head import DocumentHead, new_tensor
 from discourse_plugins.modules.heads.rst import RstHead
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.transitions import State
@@ -70,9 +70,9 @@ def _mention_words(vectors: Tensor, words: Words, document: Document) -> tuple[T
     places, clusters = np.array(sorted(members)).T
     edus = np.searchsorted(words.covering(document.edus)[:, 0], places, "right") - 1
     return (
-        vectors[like(vectors, places)],
-        like(vectors, edus),
-        like(vectors, np.unique(clusters, return_inverse=True)[1]),
+        vectors[new_tensor(vectors, places)],
+        new_tensor(vectors, edus),
+        new_tensor(vectors, np.unique(clusters, return_inverse=True)[1]),
     )
 
 
@@ -82,4 +82,4 @@ def _apply(
     if not mentions:
         return nodes
     spans = [[(node.start, node.end) if node else (0, 0) for node in s.window()] for s in states]
-    return gate(nodes, like(nodes, spans), *mentions)
+    return gate(nodes, new_tensor(nodes, spans), *mentions)

@@ -73,7 +73,7 @@ def _on_arrays(module: nn.Module, device: torch.device) -> Network:
     return network
 
 
-def like(vectors: Tensor, values: Any) -> Tensor:
+def new_tensor(vectors: Tensor, values: Any) -> Tensor:
     """The values as a tensor on the vectors' device."""
     return torch.tensor(np.asarray(values)).to(vectors.device, non_blocking=True)
 
@@ -96,7 +96,7 @@ def cross_entropy(scores: Tensor, targets: np.ndarray, smoothing: float = 0.0) -
     """The mean over targets that are not IGNORED, and zero if all are."""
     total = nn.functional.cross_entropy(
         scores.flatten(0, -2),
-        like(scores, targets.ravel()),
+        new_tensor(scores, targets.ravel()),
         reduction="sum",
         label_smoothing=smoothing,
     )

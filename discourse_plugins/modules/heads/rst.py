@@ -33,7 +33,7 @@ from discourse_plugins.modules.heads.head import (
     DocumentHead,
     cross_entropy,
     label_ids,
-    like,
+    new_tensor,
     vocabulary_labels,
 )
 from discourse_plugins.modules.node_encoders import NodeEncoder, NuclearEduEncoder
@@ -45,7 +45,7 @@ from discourse_plugins.structures.tree import NUCLEARITIES
 
 
 @dataclass(frozen=True)
-class Lesson:
+class StateTargets:
     """Parser states with what the oracle says of them, a row a state."""
 
     states: Sequence[State]
@@ -120,25 +120,29 @@ class RstHead(DocumentHead):
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
         if not example.document.rst:
             return None
-        edus = self.node_encoder(vectors, like(vectors, example.edus))
-        lesson = self.cached(example, self._gold_lesson)
+        edus = self.node_encoder(vectors, new_tensor(vectors, example.edus))
+        targets = self.cached(example, self._gold_targets)
         if self.training and random.random() < self._exploration:
-            lesson = self._lesson(example, [*lesson.states, *self._sampled_states(edus, example)])
-        nodes = self.gated(self.node_vectors(edus, lesson.states), lesson.states, vectors, example)
-        actions, relations, hidden = self.scorer(nodes, like(edus, lesson.features))
-        legal, best = (
-            actions.masked_fill(like(edus, ~allowed), -torch.inf).logsumexp(1)
-            for allowed in (lesson.legal, lesson.best)
+            targets = self._targets(
+                example, [*targets.states, *self._sampled_states(edus, example)]
+            )
+        nodes = self.gated(
+            self.node_vectors(edus, targets.states), targets.states, vectors, example
         )
-        loss = (legal - best).mean() + cross_entropy(relations, lesson.labels)
+        actions, relations, hidden = self.scorer(nodes, new_tensor(edus, targets.features))
+        legal, best = (
+            actions.masked_fill(new_tensor(edus, ~allowed), -torch.inf).logsumexp(1)
+            for allowed in (targets.legal, targets.best)
+        )
+        loss = (legal - best).mean() + cross_entropy(relations, targets.labels)
         if self.fine_scorer is not None:
-            fine_loss = cross_entropy(self.fine_scorer(hidden), lesson.fine_labels)
+            fine_loss = cross_entropy(self.fine_scorer(hidden), targets.fine_labels)
             loss = loss + self._fine_label_weight * fine_loss
         return loss
 
     def node_vectors(self, edus: Tensor, states: Sequence[State]) -> Tensor:
         """S2, S1 and Q1, with zeros for a missing one. shape: (states, 3, node dim)"""
-        places = like(edus, [role_edus(state, self._roles) for state in states]) + 1
+        places = new_tensor(edus, [role_edus(state, self._roles) for state in states]) + 1
         padded = nn.functional.pad(edus, (0, 0, 1, 0))
         return padded.index_select(0, places.flatten()).view(len(states), SLOTS, -1)
 
@@ -152,7 +156,7 @@ class RstHead(DocumentHead):
         return {"edus": self.node_encoder}
 
     def sample_inputs(self, words: Tensor) -> dict[str, tuple[Tensor, ...]]:
-        return {"edus": (words, like(words, [[0, 3], [3, 7], [7, 9]]))}
+        return {"edus": (words, new_tensor(words, [[0, 3], [3, 7], [7, 9]]))}
 
     def settings(self) -> dict[str, Any]:
         return {
@@ -173,9 +177,9 @@ class RstHead(DocumentHead):
             example.edu_sentences.tolist(), paragraphs.tolist(), self._size_features
         )
 
-    def _gold_lesson(self, example: Example) -> Lesson:
+    def _gold_targets(self, example: Example) -> StateTargets:
         oracle = Oracle(example.document.rst, len(example.edus))
-        return self._lesson(example, [state for state, _ in oracle.path()])
+        return self._targets(example, [state for state, _ in oracle.path()])
 
     def _sampled_states(self, edus: Tensor, example: Example) -> list[State]:
         def sample(probabilities: list[float]) -> int:
@@ -186,13 +190,13 @@ class RstHead(DocumentHead):
         )
         return [state for state, *_ in walk(len(edus), scores, sample)]
 
-    def _lesson(self, example: Example, states: Sequence[State]) -> Lesson:
+    def _targets(self, example: Example, states: Sequence[State]) -> StateTargets:
         oracle, features = Oracle(example.document.rst, len(example.edus)), self._features(example)
         best = [oracle.best_actions(state) for state in states]
         states = list(compress(states, best))  # between a forest's trees, no action is right
         nodes = [oracle.gold_node(state) for state in states]
         fine = {node.span: node.relation for node in binarise(example.document.annotated_rst)}
-        return Lesson(
+        return StateTargets(
             states=states,
             features=np.array([features(state) for state in states]),
             legal=_action_mask([state.legal_actions() for state in states]),

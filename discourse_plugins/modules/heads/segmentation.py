@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from discourse_plugins.dataset_readers.example import Example
 from discourse_plugins.decoding.segments import LABELS, given_labels
 from discourse_plugins.metrics.layers import SegmentationMetric
-from discourse_plugins.modules.heads.head import DocumentHead, like
+from discourse_plugins.modules.heads.head import DocumentHead, new_tensor
 from discourse_plugins.structures.intra_sentential import intra_sentential
 
 
@@ -56,7 +56,9 @@ class SegmentationHead(DocumentHead):
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
         if not example.document.has("edus") or len(vectors) < 2:
             return None
-        labels, weights = (like(vectors, row[1:]) for row in self.cached(example, self._targets))
+        labels, weights = (
+            new_tensor(vectors, row[1:]) for row in self.cached(example, self._targets)
+        )
         losses = nn.functional.cross_entropy(self.boundaries(vectors), labels, reduction="none")
         return (weights * losses).mean()
 
