@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -20,7 +20,6 @@ from discourse_plugins.formats.files import HELD_LAYERS
 from discourse_plugins.formats.text import remove_drafts
 from discourse_plugins.structures.annotated_tree import DeclaredRelation
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.tree import NUCLEARITIES
 
 if TYPE_CHECKING:
     from discourse_plugins.runtime.analyzer import Analyzer
@@ -139,7 +138,7 @@ def _load_analysis(model: str | None, layers: list[str] | None, format: Format) 
     for name, value in _LIBRARY_SETTINGS.items():
         os.environ.setdefault(name, value)
     from discourse_plugins.runtime.analyzer import Analyzer
-    from discourse_plugins.runtime.model_folder import ModelFolder, locate
+    from discourse_plugins.runtime.locate import locate
 
     path = locate(model)
     analyzer = Analyzer(path)
@@ -156,21 +155,9 @@ def _load_analysis(model: str | None, layers: list[str] | None, format: Format) 
         raise typer.BadParameter(
             f"{format} holds none of the model's chosen layers", param_hint="--to"
         )
-    inventory = []
-    if format == Format.rs3 and "rst" in analyzer.layers:
-        inventory = _inventory(ModelFolder(path, threads=1).manifest["layers"]["rst"]["settings"])
+    # With every relation declared, an editor offers each of them when a tree is corrected.
+    inventory = analyzer.inventory if format == Format.rs3 else []
     return Analysis(analyzer, asked, inventory)
-
-
-def _inventory(settings: dict[str, Any]) -> list[DeclaredRelation]:
-    """All that the parser can predict, so that an editor offers each when a tree is corrected."""
-    labels = settings["labels"]
-    entries = {
-        (labels[id], nuclearity == "NN")
-        for nuclearity, ids in zip(NUCLEARITIES, settings["labels_by_nuclearity"], strict=True)
-        for id in ids or range(len(labels))
-    }
-    return [DeclaredRelation(*entry) for entry in sorted(entries)]
 
 
 def _tasks(

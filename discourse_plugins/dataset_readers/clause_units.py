@@ -1,18 +1,16 @@
 """The reader for the model that finds relations between clauses."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from allennlp.data import DatasetReader, Instance
 
-from discourse_plugins.dataset_readers.example import document_instance
 from discourse_plugins.dataset_readers.relations import RelationReader
 from discourse_plugins.dataset_readers.sentences import with_sentences
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.intra_sentential import sentence_index
+from discourse_plugins.structures.relation_subsets import sentence_index
 
 
 @DatasetReader.register("relation_clauses")
@@ -30,11 +28,11 @@ class ClauseReader(RelationReader):
         super().__init__(**kwargs)
         self._cut_at_arguments = cut_at_arguments
 
-    def _read(self, file_path: str) -> Iterable[Instance]:
-        for document, is_filler in self.shard(self.documents(file_path)):
-            if self._cut_at_arguments and document.has("relations"):
-                document = with_clause_units(with_sentences(document))
-            yield document_instance(document, is_gold=True, is_filler=is_filler)
+    def gold_instance(self, document: Document, **details: Any) -> Instance:
+        if self._cut_at_arguments and document.has("relations"):
+            cut = with_clause_units(with_sentences(document, self.language))
+            document = cut if document.has("sentences") else cut.replace(sentences=None)
+        return super().gold_instance(document, **details)
 
 
 def with_clause_units(document: Document) -> Document:

@@ -1,6 +1,6 @@
 """The reader that makes one Instance of each document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Optional, TypeVar
 
@@ -12,6 +12,8 @@ from discourse_plugins.dataset_readers.sentences import with_sentences
 from discourse_plugins.dataset_readers.splits import Split, sibling_splits
 from discourse_plugins.errors import InputError, located
 from discourse_plugins.formats.corpora.any import read_corpus
+from discourse_plugins.formats.indexed import IndexedDocuments, json_lines_files
+from discourse_plugins.inputs.languages import ENGLISH
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation_classes import coarsened, gum_class, rst_dt_class
 
@@ -41,6 +43,8 @@ class CorpusReader(DatasetReader):
         For PDTB-3, the Penn Treebank's folder, which gives sentences and parse trees.
     skip_mismatched : `bool`, optional (default = `False`)
         For PDTB-3, leave out the sentences whose trees do not match the text.
+    language : `str`, optional (default = `"en"`)
+        It decides the rule that cuts sentences, where a corpus has none. Give the model the same.
     """
 
     def __init__(
@@ -53,6 +57,7 @@ class CorpusReader(DatasetReader):
         encoding: str = "utf-8",
         treebank: str | None = None,
         skip_mismatched: bool = False,
+        language: str = ENGLISH,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -63,6 +68,7 @@ class CorpusReader(DatasetReader):
         if half not in (None, 0, 1):
             raise ConfigurationError(f"half must be 0 or 1, not {half!r}")
         self.token_indexers = token_indexers or {}
+        self.language = language
         self._layers = layers
         self._classes = classes
         self._split = split
@@ -84,6 +90,13 @@ class CorpusReader(DatasetReader):
             raise InputError("there are no documents here", file=path)
         return documents
 
+    def lazy_documents(self, path: str) -> Sequence[Document]:
+        """As `documents`, but those in JSON Lines stay on disk, and each is read when wanted."""
+        is_whole = self._split is None and self._half is None
+        if is_whole and (files := json_lines_files(Path(path), self._encoding)):
+            return IndexedDocuments(files, lambda document: self._with_classes(document, path))
+        return self.documents(path)
+
     def shard(self, items: list[Item]) -> Iterator[tuple[Item, bool]]:
         """This worker's items, and whether each is a filler.
 
@@ -95,7 +108,16 @@ class CorpusReader(DatasetReader):
 
     def _read(self, file_path: str) -> Iterable[Instance]:
         for document, is_filler in self.shard(self.documents(file_path)):
-            yield document_instance(document, is_gold=True, is_filler=is_filler)
+            yield self.gold_instance(document, is_filler=is_filler)
+
+    def gold_instance(self, document: Document, **details: Any) -> Instance:
+        """`details` are further fields of the Example."""
+        by_rule = bool(document.edus or document.relations) and not document.has("sentences")
+        if by_rule:
+            document = with_sentences(document, self.language)
+        return document_instance(
+            document, is_gold=True, has_rule_sentences=by_rule, language=self.language, **details
+        )
 
     def text_to_instance(self, document: Document) -> Instance:
         return document_instance(document, is_gold=False)
@@ -111,9 +133,10 @@ class CorpusReader(DatasetReader):
             treebank=self._treebank,
             skip_mismatched=self._skip_mismatched,
         ):
-            if self._classes and document.rst:
-                with located(f"{path} ({document.id})"):
-                    document = document.replace(
-                        rst=coarsened(document.rst, _CLASSES[self._classes])
-                    )
-            yield with_sentences(document) if document.edus or document.relations else document
+            yield self._with_classes(document, path)
+
+    def _with_classes(self, document: Document, path: str) -> Document:
+        if not (self._classes and document.rst):
+            return document
+        with located(f"{path} ({document.id})"):
+            return document.replace(rst=coarsened(document.rst, _CLASSES[self._classes]))

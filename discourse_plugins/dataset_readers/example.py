@@ -10,39 +10,47 @@ from allennlp.data import Instance
 from allennlp.data.fields import MetadataField, TextField
 
 from discourse_plugins.decoding.segments import NEW_SENTENCE, given_labels
+from discourse_plugins.inputs.languages import ENGLISH
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.modules.wordpiece_indexer import DocumentTokens
-from discourse_plugins.structures.annotated_tree import binarise
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.intra_sentential import intra_sentential
-from discourse_plugins.structures.relation import level2
+from discourse_plugins.structures.layers import LAYERS
 
 # Names that end in "labels" or "tags" get no padding or unknown entry in AllenNLP's vocabulary.
 LAYER_LABELS = "layer_labels"
-RST_LABELS = "rst_labels"
-RST_PAIR_LABELS = "rst_nuclearity_labels"
-RST_FINE_LABELS = "rst_fine_labels"
-SENSE_LABELS = "sense_labels"
-TYPE_LABELS = "relation_type_labels"
+LANGUAGE_LABELS = "language_labels"
+# Among LAYER_LABELS where some document's sentences are its corpus's own, and not a rule's.
+ANNOTATED_SENTENCES = "annotated sentences"
 
 
-def word_tag_namespace(name: str) -> str:
-    return f"{name}_tags"
+def corpus_namespace(corpus: str, namespace: str) -> str:
+    """Where a vocabulary keeps the labels of one corpus among several."""
+    return f"{corpus}.{namespace}"
 
 
 @dataclass(eq=False)
 class Example:
     """A gold document is scored and learnt from; any other is a user's input, and is kept.
 
-    A filler only evens out the workers' shards, and counts in no metric.
+    A filler only evens out the workers' shards, and counts in no metric. `corpus` and `weight`
+    are set where a run has several corpora.
     """
 
     document: Document
     words: Words
     is_gold: bool
     is_filler: bool = False
+    has_rule_sentences: bool = False
+    language: str = ENGLISH
+    corpus: str | None = None
+    weight: float = 1.0
     cache: dict[Any, Any] = field(default_factory=dict)  # what a module works out once
     given: Document = field(init=False)  # what the model may see; it sets this itself
+
+    @property
+    def annotated(self) -> Document:
+        """The document with only what its corpus annotates, which is what scores may use."""
+        return self.document.replace(sentences=None) if self.has_rule_sentences else self.document
 
     @cached_property
     def edus(self) -> np.ndarray:
@@ -59,8 +67,11 @@ class ExampleField(MetadataField):
     """Passes an Example to the model, and counts its labels into the vocabulary."""
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
-        for namespace, label in _labels(self.metadata.document):
+        example = self.metadata
+        for namespace, label in _labels(example):
             counter[namespace][label] += 1
+            if example.corpus:
+                counter[corpus_namespace(example.corpus, namespace)][label] += 1
 
     def __len__(self) -> int:
         return 1
@@ -69,30 +80,24 @@ class ExampleField(MetadataField):
         return repr(self.metadata.document)
 
 
-def document_instance(document: Document, is_gold: bool, is_filler: bool = False) -> Instance:
+def document_instance(document: Document, is_gold: bool, **details: Any) -> Instance:
+    """`details` are the further fields of its Example."""
     words = Words(document.text)
     return Instance(
         {
             "text": TextField(DocumentTokens(words, document)),
-            "examples": ExampleField(Example(document, words, is_gold, is_filler)),
+            "examples": ExampleField(Example(document, words, is_gold, **details)),
         }
     )
 
 
-def _labels(document: Document) -> Iterator[tuple[str, str]]:
-    for layer in ("text", *document.layers):
+def _labels(example: Example) -> Iterator[tuple[str, str]]:
+    document = example.document
+    yield LANGUAGE_LABELS, example.language
+    yield LAYER_LABELS, "text"
+    if document.sentences and not example.has_rule_sentences:
+        yield LAYER_LABELS, ANNOTATED_SENTENCES
+    for layer in document.layers:
         if getattr(document, layer):
             yield LAYER_LABELS, layer
-    for node in document.rst:
-        yield RST_LABELS, node.relation
-        yield RST_PAIR_LABELS, f"{node.nuclearity} {node.relation}"
-    for node in binarise(document.annotated_rst):
-        yield RST_FINE_LABELS, node.relation
-    if document.has("relations", "sentences"):
-        for relation in intra_sentential(document, keep_linked=True):
-            yield TYPE_LABELS, relation.type
-            if relation.sense:
-                yield SENSE_LABELS, level2(relation.sense)
-    for name, tags in document.word_tags.items():
-        for tag in set(tags):
-            yield word_tag_namespace(name), tag
+            yield from LAYERS[layer].labels(document)

@@ -48,7 +48,7 @@ class ItemisedField(MetadataField):
 
 
 class ItemReader(RelationReader):
-    """Takes `keep_linked` and the settings of `discourse_corpus` too.
+    """Takes `subset`, `keep_linked` and the settings of `discourse_corpus` too.
 
     # Parameters
 
@@ -92,18 +92,21 @@ class ItemReader(RelationReader):
         full = [item for item in items if self.holds_relation(item)]
         if not full:
             raise InputError(
-                "there is no implicit relation inside a sentence to learn from",
+                f"there is no {self.subset.noun} to learn from",
                 remedy='Give documents whose "relations" have both arguments and a sense. '
                 "The log says why any were left out.",
                 file=file_path,
             )
-        # Dealt apart, so that workers have as many batches after the empty ones are sampled.
+        # Items with and without a relation are sharded separately. The sampler drops some of
+        # the latter, and each worker must still have the same number of batches.
         for group in (full, [item for item in items if not self.holds_relation(item)]):
             yield from (item for item, _ in self.shard(group))
 
     def text_to_instance(self, document: Document) -> Instance:
         with located(f"document {document.id!r}" if document.id else None):
-            return Instance({"documents": ItemisedField(self.itemise(with_sentences(document)))})
+            return Instance(
+                {"documents": ItemisedField(self.itemise(with_sentences(document, self.language)))}
+            )
 
     def apply_token_indexers(self, instance: Instance) -> None:
         for item in instance["documents"].metadata.items if "documents" in instance else [instance]:
@@ -112,7 +115,7 @@ class ItemReader(RelationReader):
                 item["tree"].token_indexers = self._tree_indexers
 
     def _from_corpus(self, document: Document, path: str) -> ItemisedDocument:
-        gold = with_sentences(document)
+        gold = with_sentences(document, self.language)
         given = gold.only("sentences", *(("words", "parses") if self._trees else ()))
         with located(f"{path} ({document.id})"):
             return self.itemise_gold(gold, given)

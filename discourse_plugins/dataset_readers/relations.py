@@ -2,12 +2,14 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from discourse_plugins.dataset_readers.corpus import CorpusReader
+from discourse_plugins.dataset_readers.sentences import with_sentences
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.intra_sentential import KEPT, intra_sentential
+from discourse_plugins.structures.relation_subsets import IMPLICIT_IN_SENTENCE, KEPT, RelationSubset
 
 logger = logging.getLogger(__name__)
 
@@ -17,13 +19,18 @@ class RelationReader(CorpusReader):
 
     # Parameters
 
+    subset : `str`, optional (default = `"implicit-in-sentence"`)
+        Which relations are learnt: these, `in-sentence` or `all`. Give the model the same.
     keep_linked : `bool`, optional (default = `False`)
         Also learn and score the implicit relations that are linked to an explicit one. The
         documents lose their links, so whatever scores them counts these relations as well.
     """
 
-    def __init__(self, keep_linked: bool = False, **kwargs: Any) -> None:
+    def __init__(
+        self, subset: str = IMPLICIT_IN_SENTENCE, keep_linked: bool = False, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
+        self.subset = RelationSubset(subset)
         self._keep_linked = keep_linked
 
     def documents(self, path: str) -> list[Document]:
@@ -32,13 +39,17 @@ class RelationReader(CorpusReader):
             documents = [_unlinked(document) for document in documents]
         counts: Counter[str] = Counter()
         for document in documents:
-            intra_sentential(document, counts=counts)
+            if document.relations:
+                self.subset(with_sentences(document, self.language), counts)
         total, kept = counts.total(), counts.pop(KEPT, 0)
         reasons = ", ".join(f"{count} ({reason})" for reason, count in counts.most_common())
         logger.info(
             "%s: kept %d of %d relations. Left out: %s.", path, kept, total, reasons or "none"
         )
         return documents
+
+    def lazy_documents(self, path: str) -> Sequence[Document]:
+        return self.documents(path)
 
 
 def _unlinked(document: Document) -> Document:

@@ -4,17 +4,13 @@ import numpy as np
 from allennlp.data import DatasetReader, Instance
 from allennlp.data.fields import MetadataField
 
-from discourse_plugins.dataset_readers.example import SENSE_LABELS
 from discourse_plugins.dataset_readers.itemised import ItemisedDocument, ItemReader, text_fields
 from discourse_plugins.errors import DocumentError
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.intra_sentential import (
-    IMPLICIT_TYPES,
-    intra_sentential,
-    sentence_index,
-)
+from discourse_plugins.structures.layers.relations import SENSE_LABELS
 from discourse_plugins.structures.relation import Relation
+from discourse_plugins.structures.relation_subsets import sentence_index
 
 
 class SenseField(MetadataField):
@@ -30,7 +26,7 @@ class SenseSetReader(ItemReader):
     """Each relation's Arg1 and Arg2, and its first sense at Level 2."""
 
     def itemise_gold(self, gold: Document, given: Document) -> ItemisedDocument:
-        relations = intra_sentential(gold)
+        relations = self.subset(gold)
         bare = [Relation(relation.type, relation.arg1, relation.arg2) for relation in relations]
         itemised = self.itemise(given.replace(relations=bare))
         for item, relation in zip(itemised.items, relations, strict=True):
@@ -39,7 +35,7 @@ class SenseSetReader(ItemReader):
         return itemised
 
     def itemise(self, document: Document) -> ItemisedDocument:
-        """One item for each implicit relation that has both arguments and no sense yet."""
+        """One item for each relation of the subset that has both arguments and no sense yet."""
         if not document.has("relations"):
             raise DocumentError(
                 "a sense classifier labels given arguments, and the document has none",
@@ -48,8 +44,9 @@ class SenseSetReader(ItemReader):
         trees = self.trees_of(document)
         items = []
         for number, relation in enumerate(document.relations):
-            is_implicit = relation.type.lower() in IMPLICIT_TYPES
-            if relation.sense or not (is_implicit and relation.arg1 and relation.arg2):
+            if relation.sense or not (
+                self.subset.admits(relation) and relation.arg1 and relation.arg2
+            ):
                 continue
             arg1, arg2 = (
                 " ".join(piece.text for piece in sorted(argument))

@@ -16,8 +16,8 @@ from discourse_plugins.decoding.bio import OUTSIDE, arguments_to_tags
 from discourse_plugins.decoding.candidates import by_sentence
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.intra_sentential import intra_sentential
 from discourse_plugins.structures.relation import Relation
+from discourse_plugins.structures.relation_subsets import IMPLICIT_IN_SENTENCE
 from discourse_plugins.structures.span import Span
 
 
@@ -25,8 +25,15 @@ from discourse_plugins.structures.span import Span
 class TaggingSetReader(ItemReader):
     """Every sentence, once for each of its relations, or once and all O if it has none."""
 
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if self.subset.name != IMPLICIT_IN_SENTENCE:
+            raise ConfigurationError(
+                f"the tagger finds only the subset {IMPLICIT_IN_SENTENCE}, not {self.subset.name}"
+            )
+
     def itemise_gold(self, gold: Document, given: Document) -> ItemisedDocument:
-        relations = by_sentence(given.replace(relations=intra_sentential(gold)))
+        relations = by_sentence(given.replace(relations=self.subset(gold)))
         items = [
             Instance({**fields, "tags": _tags(words, sentence, relation)})
             for number, (sentence, words, fields) in enumerate(self._sentences(given))

@@ -2,38 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
+from graphlib import TopologicalSorter
+from typing import Any
 
 import numpy as np
 
-from discourse_plugins.decoding.clause_relations import RelationDecoder
-from discourse_plugins.decoding.clusters import ClusterDecoder
-from discourse_plugins.decoding.passages import LayerDecoder, TrainedLayer
+# Importing a decoder's module registers it.
+from discourse_plugins.decoding import clause_relations, clusters, trees  # noqa: F401
+from discourse_plugins.decoding.decoder import Decoder, Segmenter
+from discourse_plugins.decoding.passages import TrainedLayer
 from discourse_plugins.decoding.segments import Segmentation
-from discourse_plugins.decoding.trees import TreeDecoder
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.structures.document import Document
 
-DECODERS: dict[str, type[LayerDecoder]] = {
-    "rst": TreeDecoder,
-    "relations": RelationDecoder,
-    "clusters": ClusterDecoder,
-}
-
 
 def analyse(
-    document: Document,
-    words: Words,
-    vectors: Iterable[np.ndarray],
-    segmenter: TrainedLayer | None,
-    decoders: Mapping[str, LayerDecoder],
+    document: Document, words: Words, vectors: Iterable[np.ndarray], decoders: Sequence[Decoder]
 ) -> Document:
-    """The document with the decoders' layers added, and the segmenter's where it lacks them."""
-    segmentation = Segmentation(segmenter, words, document)
-    for passage in segmentation.passages(vectors):
-        for decoder in decoders.values():
+    """The document with the decoders' layers added. A layer that it has already is kept."""
+    segmenters = [decoder for decoder in decoders if isinstance(decoder, Segmenter)]
+    segmenter = segmenters[0] if segmenters else Segmentation(TrainedLayer({}), words, document)
+    for passage in segmenter.passages(vectors):
+        for decoder in decoders:
             decoder.read(passage)
-    layers = {name: decoder.finish() for name, decoder in decoders.items()}
-    if segmenter:
-        layers |= segmentation.layers()
-    return document.replace(**{name: layers[name] for name in layers if not document.has(name)})
+    for decoder in _requirements_first(decoders):
+        layers: dict[str, Any] = decoder.finish(document)
+        if added := {name: layers[name] for name in layers if not document.has(name)}:
+            document = document.replace(**added)
+    return document
+
+
+def _requirements_first(decoders: Sequence[Decoder]) -> Iterable[Decoder]:
+    providers = {layer: decoder for decoder in decoders for layer in decoder.provides}
+    needs = {
+        decoder: [providers[layer] for layer in decoder.requires if layer in providers]
+        for decoder in decoders
+    }
+    return TopologicalSorter(needs).static_order()

@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import product
 
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.intra_sentential import sentence_index
 from discourse_plugins.structures.relation import Relation
+from discourse_plugins.structures.relation_subsets import sentence_index
 from discourse_plugins.structures.span import Span
 
 # A run-on sentence can get thousands, and each costs a pass of the encoder.

@@ -7,13 +7,16 @@ have gaps.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
+from discourse_plugins.decoding.decoder import Decoder, register_decoder
 from discourse_plugins.decoding.passages import Passage, TrainedLayer, softmax
 from discourse_plugins.inputs.words import Words
+from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation import Relation
 from discourse_plugins.structures.span import Offsets, Span
 
@@ -39,22 +42,31 @@ def best_roles(scores: np.ndarray, in_sentence: np.ndarray) -> tuple[np.ndarray,
     return roles, float(probabilities[np.arange(len(roles)), roles].prod())
 
 
-class RelationDecoder:
+@register_decoder
+class RelationDecoder(Decoder):
     """Keeps a relation when the probability that both its arguments are right is high enough."""
 
-    def __init__(self, layer: TrainedLayer, words: Words) -> None:
-        self._layer = layer
+    type = "clause_anchors"
+    provides = ("relations",)
+    requires = ("sentences", "edus")
+
+    def __init__(self, trained: TrainedLayer, words: Words, document: Document) -> None:
+        super().__init__(trained, words, document)
         self._relations: list[Relation] = []
+
+    @classmethod
+    def labels(cls, settings: Mapping[str, Any]) -> dict[str, list[str]]:
+        return {kind: list(settings[kind]) for kind in ("types", "senses")}
 
     def read(self, passage: Passage) -> None:
         if not len(passage.edus):
             return
-        settings = self._layer.settings
+        settings = self.trained.settings
         in_sentence = same_sentence_mask(passage.edu_sentences, settings["reach"])
         anchors = np.flatnonzero(in_sentence.sum(axis=1) > 1)
         if not len(anchors):
             return
-        presence, role_scores, sense_scores, type_scores = self._layer.networks["clauses"](
+        presence, role_scores, sense_scores, type_scores = self.trained.networks["clauses"](
             passage.vectors, passage.edus, anchors, in_sentence[anchors]
         )
         likelihoods = softmax(np.stack([presence[:, 0], np.zeros(len(presence))], axis=1))[:, 0]
@@ -73,8 +85,8 @@ class RelationDecoder:
                 )
                 self._relations.append(relation)
 
-    def finish(self) -> list[Relation]:
-        return self._relations
+    def finish(self, analysed: Document) -> dict[str, list[Relation]]:
+        return {"relations": self._relations}
 
 
 def _argument(is_member: np.ndarray, first: int, edus: Sequence[Offsets]) -> tuple[Span, ...]:

@@ -8,8 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from discourse_plugins.decoding.decoder import Decoder, register_decoder
 from discourse_plugins.decoding.passages import Passage, TrainedLayer
 from discourse_plugins.inputs.words import Words
+from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Offsets
 
 FINGERPRINT_BITS = 128
@@ -64,23 +66,26 @@ def best_spans(scores: np.ndarray, spans_per_word: float, floor: float) -> np.nd
     return np.stack([first, first + extra_words + 1], axis=1)
 
 
-class ClusterDecoder:
+@register_decoder
+class ClusterDecoder(Decoder):
     """Links each mention to its best antecedent among a bounded number of earlier mentions."""
 
-    def __init__(self, layer: TrainedLayer, words: Words) -> None:
-        self._layer = layer
-        self._words = words
+    type = "antecedent_ranking"
+    provides = ("clusters",)
+
+    def __init__(self, trained: TrainedLayer, words: Words, document: Document) -> None:
+        super().__init__(trained, words, document)
         self._traits = WordTraits(words)
         self._memory: list[np.ndarray] = []
         self._spans: list[np.ndarray] = []
         self._entities: list[int] = []  # for each mention, the number of its entity's first
         self._groups: dict[int, int] = {}  # for each entity that has a pronoun, its group
-        groups = enumerate(layer.settings.get("pronoun_groups", ()), start=1)
+        groups = enumerate(trained.settings.get("pronoun_groups", ()), start=1)
         numbers = {pronoun.lower(): number for number, group in groups for pronoun in group}
         self._form_groups = np.array([numbers.get(form.lower(), 0) for form in words.forms])
 
     def read(self, passage: Passage) -> None:
-        networks, settings = self._layer.networks, self._layer.settings
+        networks, settings = self.trained.networks, self.trained.settings
         start, end = passage.start, passage.start + len(passage.vectors)
         scores = networks["spans"](passage.vectors)[0]
         scores = np.where(self._traits.possible_spans(start, end, scores.shape[1]), scores, -np.inf)
@@ -108,7 +113,7 @@ class ClusterDecoder:
 
     def _groups_of(self, spans: np.ndarray) -> list[int]:
         """For a mention that is one pronoun, the number of its group. For any other, 0."""
-        forms = self._form_groups[self._words.form_ids[spans[:, 0]]]
+        forms = self._form_groups[self.words.form_ids[spans[:, 0]]]
         return np.where(spans[:, 1] - spans[:, 0] == 1, forms, 0).tolist()
 
     def _link(self, candidates: np.ndarray, scores: np.ndarray, groups: list[int]) -> None:
@@ -124,9 +129,9 @@ class ClusterDecoder:
             if group:
                 self._groups[self._entities[-1]] = group
 
-    def finish(self) -> list[list[Offsets]]:
+    def finish(self, analysed: Document) -> dict[str, list[list[Offsets]]]:
         clusters = defaultdict(list)
-        mentions = self._words.offsets(np.concatenate(self._spans)) if self._spans else []
+        mentions = self.words.offsets(np.concatenate(self._spans)) if self._spans else []
         for entity, mention in zip(self._entities, mentions, strict=True):
             clusters[entity].append(mention)
-        return [cluster for cluster in clusters.values() if len(cluster) > 1]
+        return {"clusters": [cluster for cluster in clusters.values() if len(cluster) > 1]}

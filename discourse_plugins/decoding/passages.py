@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
-from discourse_plugins.inputs.words import Words
 from discourse_plugins.structures.span import Offsets
 
 # Arrays in, arrays out: a torch module in an archive, an ONNX graph in the runtime.
@@ -33,16 +32,6 @@ class Passage:
     edus: np.ndarray  # shape: (edus, 2); ranges of rows of `vectors`
     edu_offsets: Sequence[Offsets]
     edu_sentences: np.ndarray  # shape: (edus,); the number of each EDU's sentence in the text
-
-
-class LayerDecoder(Protocol):
-    """Decodes one layer of one text."""
-
-    def __init__(self, layer: TrainedLayer, words: Words) -> None: ...
-
-    def read(self, passage: Passage) -> None: ...
-
-    def finish(self) -> Sequence[Any]: ...
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

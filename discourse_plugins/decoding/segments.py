@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from discourse_plugins.decoding.decoder import Segmenter, register_decoder
 from discourse_plugins.decoding.passages import Passage, TrainedLayer, softmax
+from discourse_plugins.errors import InputError
+from discourse_plugins.inputs.languages import is_same_language
 from discourse_plugins.inputs.words import NEW_PARAGRAPH, Words
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Offsets
@@ -26,22 +29,39 @@ def given_labels(words: Words, document: Document) -> np.ndarray:
     return labels[:-1]
 
 
-class Segmentation:
+def passage_starts(labels: np.ndarray) -> list[int]:
+    """The words at which decoding would start a passage, given every word's label."""
+    sentences, starts = np.flatnonzero(labels == NEW_SENTENCE), [0]
+    while (later := np.searchsorted(sentences, starts[-1] + PASSAGE_WORDS)) < len(sentences):
+        starts.append(int(sentences[later]))
+    return starts
+
+
+def check_borrowed_segmenter(language: str, segmenters_language: str) -> None:
+    """Raise InputError if a model with no segmenter would use one of another language."""
+    if not is_same_language(language, segmenters_language):
+        raise InputError(
+            f"the text has no EDUs, and this model of the language {language!r} has no segmenter",
+            remedy='Give "edus", or train a model that has both, as trees.jsonnet does.',
+        )
+
+
+@register_decoder
+class Segmentation(Segmenter):
     """Labels words as their vectors arrive, and keeps the sentences and EDUs that were given.
 
-    With no segmenter, punctuation stands in for whichever of the two is not given.
+    With no trained network, punctuation stands in for whichever of the two is not given.
     """
 
-    def __init__(self, segmenter: TrainedLayer | None, words: Words, document: Document) -> None:
-        self._segmenter = segmenter
-        self._words = words
-        self._document = document
+    type = "word_boundaries"
+
+    def __init__(self, trained: TrainedLayer, words: Words, document: Document) -> None:
+        super().__init__(trained, words, document)
         self._labels = given_labels(words, document)
         self._given_edus = words.covering(document.edus)
         self._sentences_passed = 0
 
     def passages(self, chunks: Iterable[np.ndarray]) -> Iterator[Passage]:
-        """Regroup word vectors into passages, the same however the chunks were cut."""
         held: list[np.ndarray] = []
         start = end = 0
         for chunk in chunks:
@@ -55,11 +75,10 @@ class Segmentation:
         if held:
             yield self._passage(start, np.concatenate(held))
 
-    def layers(self) -> dict[str, list[Offsets]]:
-        """The sentences and EDUs, once every passage has been read."""
-        document = self._document
-        edus = self._words.offsets(_ranges(self._labels != INSIDE))
-        sentences = self._words.offsets(_ranges(self._labels == NEW_SENTENCE))
+    def finish(self, analysed: Document) -> dict[str, list[Offsets]]:
+        document = self.document
+        edus = self.words.offsets(_ranges(self._labels != INSIDE))
+        sentences = self.words.offsets(_ranges(self._labels == NEW_SENTENCE))
         if document.edus:
             edus = list(document.edus)
             # A given EDU may start inside a word, so sentences take their edges from the EDUs.
@@ -69,16 +88,17 @@ class Segmentation:
         return {"sentences": sentences, "edus": edus}
 
     def _label(self, start: int, vectors: np.ndarray, previous: np.ndarray) -> None:
-        document, here = self._document, slice(start, start + len(vectors))
+        document, here = self.document, slice(start, start + len(vectors))
         if document.has("sentences", "edus"):
             return
-        if self._segmenter is None:
-            new_edu = new_sentence = self._words.after_full_stop[here]
+        if not self.trained.networks:
+            new_edu = new_sentence = self.words.after_full_stop[here]
         else:
-            (scores,) = self._segmenter.networks["boundaries"](np.concatenate([previous, vectors]))
-            new_paragraph = self._words.gaps[here] == NEW_PARAGRAPH
-            new_edu = (softmax(scores)[:, INSIDE] < 0.5) | new_paragraph
-            new_sentence = (scores[:, NEW_SENTENCE] > scores[:, NEW_EDU]) | new_paragraph
+            (scores,) = self.trained.networks["boundaries"](np.concatenate([previous, vectors]))
+            is_certain = self.words.gaps[here] == NEW_PARAGRAPH
+            is_certain |= self.words.after_ideographic_full_stop[here]
+            new_edu = (softmax(scores)[:, INSIDE] < 0.5) | is_certain
+            new_sentence = (scores[:, NEW_SENTENCE] > scores[:, NEW_EDU]) | is_certain
         labels = self._labels[here]
         if not document.has("edus"):
             labels[new_edu & (labels == INSIDE)] = NEW_EDU
@@ -87,7 +107,7 @@ class Segmentation:
 
     def _passage_end(self, start: int, end: int) -> int | None:
         earliest, latest = start + PASSAGE_WORDS, start + 2 * PASSAGE_WORDS
-        is_free = not (self._document.has("sentences") or self._document.has("edus"))
+        is_free = not (self.document.has("sentences") or self.document.has("edus"))
         if is_free and latest < end and NEW_SENTENCE not in self._labels[earliest:latest]:
             self._labels[latest] = NEW_SENTENCE  # text with no sentences must not fill memory
         boundaries = np.flatnonzero(self._labels[earliest:end] == NEW_SENTENCE)
@@ -95,13 +115,13 @@ class Segmentation:
 
     def _passage(self, start: int, vectors: np.ndarray) -> Passage:
         labels = self._labels[start : start + len(vectors)]
-        if self._document.has("edus"):
+        if self.document.has("edus"):
             first, end = np.searchsorted(self._given_edus[:, 0], [start, start + len(vectors)])
             edus = np.minimum(self._given_edus[first:end] - start, len(vectors))
-            offsets: list[Offsets] = list(self._document.edus[first:end])
+            offsets: list[Offsets] = list(self.document.edus[first:end])
         else:
             edus = _ranges(labels != INSIDE)
-            offsets = self._words.offsets(edus + start)
+            offsets = self.words.offsets(edus + start)
         sentences = self._sentences_passed + np.cumsum(labels == NEW_SENTENCE)
         self._sentences_passed = sentences[-1]
         return Passage(start, vectors, edus, offsets, sentences[edus[:, 0]])

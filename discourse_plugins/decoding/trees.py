@@ -9,11 +9,13 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from discourse_plugins.decoding.decoder import Decoder, register_decoder
 from discourse_plugins.decoding.passages import Passage, TrainedLayer, softmax
 from discourse_plugins.decoding.state_features import ROLES, StateFeatures, role_edus
 from discourse_plugins.inputs.words import Words
+from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.transitions import ACTIONS, REDUCES, SHIFT, State
-from discourse_plugins.structures.tree import RstNode
+from discourse_plugins.structures.tree import NUCLEARITIES, RstNode
 
 _EDUS_A_BLOCK = 64
 _BLOCKS_KEPT = 32
@@ -98,31 +100,44 @@ def _shift_or_best_reduce(probabilities: list[float]) -> int:
     return SHIFT if probabilities[SHIFT] > 0.5 else max(REDUCES, key=probabilities.__getitem__)
 
 
-class TreeDecoder:
+@register_decoder
+class TreeDecoder(Decoder):
     """Keeps a vector for each EDU, and builds one tree over them all at the end."""
 
-    def __init__(self, layer: TrainedLayer, words: Words) -> None:
-        self._layer = layer
-        self._words = words
+    type = "shift_reduce"
+    provides = ("rst",)
+    requires = ("sentences", "edus")
+
+    def __init__(self, trained: TrainedLayer, words: Words, document: Document) -> None:
+        super().__init__(trained, words, document)
         self._edus: list[np.ndarray] = []
         self._sentences: list[int] = []
         self._paragraphs: list[int] = []
 
+    @classmethod
+    def labels(cls, settings: Mapping[str, Any]) -> dict[str, list[str]]:
+        """The relations that each nuclearity may have."""
+        labels, allowed = settings["labels"], settings["labels_by_nuclearity"]
+        return {
+            nuclearity: [labels[id] for id in ids] or list(labels)
+            for nuclearity, ids in zip(NUCLEARITIES, allowed, strict=True)
+        }
+
     def read(self, passage: Passage) -> None:
         if len(passage.edus):
-            (edus,) = self._layer.networks["edus"](passage.vectors, passage.edus)
+            (edus,) = self.trained.networks["edus"](passage.vectors, passage.edus)
             self._edus.append(edus.astype(np.float16))  # all of a long text's are held at once
             self._sentences += passage.edu_sentences.tolist()
             first_words = passage.start + passage.edus[:, 0]
-            self._paragraphs += self._words.paragraph_numbers[first_words].tolist()
+            self._paragraphs += self.words.paragraph_numbers[first_words].tolist()
 
-    def finish(self) -> list[RstNode]:
+    def finish(self, analysed: Document) -> dict[str, list[RstNode]]:
         if not self._edus:
-            return []
-        settings = self._layer.settings
+            return {"rst": []}
+        settings = self.trained.settings
         features = StateFeatures(self._sentences, self._paragraphs, settings["size_features"])
         edus, self._edus = np.concatenate(self._edus), []
-        return parse(len(edus), self.scores(edus, features), settings)
+        return {"rst": parse(len(edus), self.scores(edus, features), settings)}
 
     def scores(self, edus: np.ndarray, features: StateFeatures) -> StateScores:
-        return TableScores(self._layer, edus, features)
+        return TableScores(self.trained, edus, features)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from discourse_plugins.formats.notes import Note
 from discourse_plugins.structures.annotated_tree import SPAN, Branch, as_branches, binarise
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.span import PARAGRAPH_BREAK, VISIBLE
+from discourse_plugins.structures.span import INVISIBLE, PARAGRAPH_BREAK, VISIBLE
 
 # Stands in for an EDU without text, which a Document cannot hold, so that the tree stays whole.
 EMPTY_EDU = "[empty]"
@@ -63,7 +63,7 @@ def written_edus(document: Document, note: Note) -> list[list[str]]:
             ]
             if PARAGRAPH_BREAK.search(between):
                 written[-1].append("")
-    if any(map(VISIBLE.search, gaps)):
+    if any(VISIBLE.search(INVISIBLE.sub("", gap)) for gap in gaps):
         note("left out: text outside every EDU")
     elif document_of(written, "", note).text != text:
         note("left out: the text's exact spacing and line breaks")

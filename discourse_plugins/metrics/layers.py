@@ -11,6 +11,7 @@ from allennlp.training.metrics import Metric
 from discourse_plugins.scoring import coreference, parseval, relations, segmentation
 from discourse_plugins.scoring.counts import Counts, total
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.relation_subsets import IMPLICIT_IN_SENTENCE, RelationSubset
 
 
 class DocumentMetric(Metric):
@@ -64,16 +65,16 @@ class ParsevalMetric(DocumentMetric):
 
 @Metric.register("segmentation")
 class SegmentationMetric(DocumentMetric):
-    """F1 of EDU starts and of sentence starts."""
+    """F1 of EDU starts, and of sentence starts unless gold has EDUs alone."""
 
     def count(self, gold: Document, predicted: Document) -> Counts:
         return segmentation.segmentation_counts(gold, predicted)
 
     def scores(self, counts: Counts) -> dict[str, float]:
-        return {
-            "edu_f1": segmentation.segmentation_scores(counts)["f1"],
-            "sentence_f1": segmentation.sentence_scores(counts)["f1"],
-        }
+        scores = {"edu_f1": segmentation.segmentation_scores(counts)["f1"]}
+        if counts["sentences", "gold"] or not counts["edus", "gold"]:
+            scores["sentence_f1"] = segmentation.sentence_scores(counts)["f1"]
+        return scores
 
 
 @Metric.register("relations")
@@ -84,14 +85,16 @@ class RelationMetric(DocumentMetric):
 
     keep_linked : `bool`, optional (default = `False`)
         Also score implicit relations that are linked to an explicit one.
+    subset : `str`, optional (default = `"implicit-in-sentence"`)
+        Which relations are scored: these, `in-sentence` or `all`.
     """
 
-    def __init__(self, keep_linked: bool = False) -> None:
+    def __init__(self, keep_linked: bool = False, subset: str = IMPLICIT_IN_SENTENCE) -> None:
         super().__init__()
-        self._keep_linked = keep_linked
+        self.subset = RelationSubset(subset, keep_linked)
 
     def count(self, gold: Document, predicted: Document) -> Counts:
-        return relations.relation_counts(gold, predicted, keep_linked=self._keep_linked)
+        return relations.relation_counts(gold, predicted, self.subset)
 
     def scores(self, counts: Counts) -> dict[str, float]:
         scores = relations.relation_scores(counts)

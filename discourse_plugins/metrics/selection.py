@@ -9,7 +9,7 @@ from discourse_plugins.metrics.layers import DocumentMetric
 from discourse_plugins.scoring.counts import Counts
 from discourse_plugins.scoring.positions import Positions
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.intra_sentential import intra_sentential
+from discourse_plugins.structures.relation_subsets import PAPERS_SUBSET, RelationSubset
 
 _ROLES = ("arg1", "arg2")
 _FIGURES = ("choices", "right_by_confidence", "right_by_frequency")
@@ -23,14 +23,15 @@ class SelectionMetric(DocumentMetric):
     `senses` has the commonest first.
     """
 
-    def __init__(self, senses: Sequence[str]) -> None:
+    def __init__(self, senses: Sequence[str], subset: RelationSubset = PAPERS_SUBSET) -> None:
         super().__init__()
         self._senses = senses
+        self._subset = subset
 
     def count(self, gold: Document, predicted: Document) -> Counts:
         counts = Counts()
         stretches = Positions(gold.text).stretches
-        answers = by_sentence(gold.replace(relations=intra_sentential(gold)))
+        answers = by_sentence(gold.replace(relations=self._subset(gold)))
         for sentence, candidates in by_sentence(predicted).items():
             if sentence not in answers or len({one.sense for one in candidates}) == 1:
                 continue

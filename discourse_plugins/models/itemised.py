@@ -11,9 +11,11 @@ from allennlp.nn.util import move_to_device
 from torch import Tensor
 
 from discourse_plugins.dataset_readers.itemised import ItemisedDocument
+from discourse_plugins.inputs.languages import ENGLISH
 from discourse_plugins.metrics.layers import RelationMetric
 from discourse_plugins.models.joint import check_archive_version
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.relation_subsets import IMPLICIT_IN_SENTENCE
 
 _WORDS_A_BATCH = 512
 
@@ -25,10 +27,18 @@ class ItemModel(Model):
     default_predictor = "discourse"
     reported: tuple[str, ...]  # which of RelationMetric's figures mean something for this model
 
-    def __init__(self, vocab: Vocabulary, format_version: int = 1, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        subset: str = IMPLICIT_IN_SENTENCE,
+        language: str = ENGLISH,
+        format_version: int = 1,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(vocab, **kwargs)
         check_archive_version(format_version)
-        self.metric = RelationMetric()
+        self.language = language
+        self.metric = RelationMetric(subset=subset)
 
     def run(self, **fields: Any) -> tuple[Tensor | None, list[Any]]:
         """A batch's mean loss if it has targets, and, except in training, its predictions."""

@@ -11,15 +11,18 @@ from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
 from torch import Tensor, nn
 
-from discourse_plugins.dataset_readers.example import LAYER_LABELS, Example
+from discourse_plugins.dataset_readers.example import LANGUAGE_LABELS, LAYER_LABELS, Example
 from discourse_plugins.dataset_readers.sentences import with_sentences
 from discourse_plugins.decoding.analysis import analyse
 from discourse_plugins.errors import ModelError
+from discourse_plugins.inputs.languages import ENGLISH, is_same_language
+from discourse_plugins.models.head_choice import corpora_vocabulary, output_heads
 from discourse_plugins.modules.gates import CorefGate
 from discourse_plugins.modules.heads.head import DocumentHead, vocabulary_labels
+from discourse_plugins.modules.pretrained import is_trained
 from discourse_plugins.structures.document import Document
 
-ARCHIVE_VERSION = 1
+ARCHIVE_VERSION = 2
 
 
 def check_archive_version(version: int) -> None:
@@ -43,6 +46,13 @@ class JointModel(Model):
         By the heads' names. Each is 1 unless given.
     given : `list[str]`, optional
         The gold layers that the model sees when it is scored on a corpus. By default, none.
+    head_corpora : `dict[str, list[str]]`, optional
+        For a head that must not learn from every corpus, the ones that it learns from. It has
+        only their labels.
+    outputs : `dict[str, str]`, optional
+        For a layer that has several heads, the one that predicts it and is scored.
+    language : `str`, optional (default = `"en"`)
+        The code of the training texts' language.
     format_version : `int`, optional (default = `1`)
         The version of the archive's format.
     """
@@ -57,20 +67,28 @@ class JointModel(Model):
         loss_weights: dict[str, float] | None = None,
         given: list[str] | None = None,
         format_version: int = 1,
+        head_corpora: dict[str, list[str]] | None = None,
+        outputs: dict[str, str] | None = None,
+        language: str = ENGLISH,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         check_archive_version(format_version)
         self.embedder = text_field_embedder
         input_dim = text_field_embedder.get_output_dim()
-        built: dict[str, DocumentHead] = {
-            name: head.construct(vocab=vocab, input_dim=input_dim) for name, head in heads.items()
-        }
-        self.heads = nn.ModuleDict(built)
-        self.layers = {head.layer: head for head in built.values() if head.layer}
+        self.language = language
         self._loss_weights = loss_weights or {}
-        if unknown := sorted(self._loss_weights.keys() - heads.keys()):
-            raise ConfigurationError(f"loss_weights names {unknown[0]!r}, which is no head")
+        self._head_corpora = head_corpora or {}
+        for key, named in (("loss_weights", loss_weights), ("head_corpora", head_corpora)):
+            if unknown := [name for name in named or () if name not in heads]:
+                raise ConfigurationError(f"{key} names {unknown[0]!r}, which is no head")
+        built: dict[str, DocumentHead] = {}
+        for name, head in heads.items():
+            corpora = self._head_corpora.get(name)
+            labels = vocab if corpora is None else corpora_vocabulary(vocab, corpora)
+            built[name] = head.construct(vocab=labels, input_dim=input_dim)
+        self.heads = nn.ModuleDict(built)
+        self.layers = output_heads(built, outputs or {}, is_trained(self.serialization_dir))
         self._given = given or []
         self._check_training_data()
         self._has_coref_gate = any(isinstance(part, CorefGate) for part in self.embedder.modules())
@@ -89,7 +107,7 @@ class JointModel(Model):
     ) -> dict[str, Any]:
         for number, example in enumerate(examples):
             # A task that only trains the encoder has another corpus, which may have no EDUs.
-            is_auxiliary = task and self._head(task[number]) not in self.layers.values()
+            is_auxiliary = task and self._head(task[number]).layer not in self.layers
             example.given = example.document.only() if is_auxiliary else self.given(example)
         gate_inputs = {}
         if self._has_coref_gate:
@@ -121,7 +139,7 @@ class JointModel(Model):
     def prepare(self, document: Document) -> Document:
         """The document with all that the model needs as input. Subclasses add to this."""
         if "edus" not in self.layers and document.has("edus"):
-            return with_sentences(document)
+            return with_sentences(document, self.language)
         return document
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
@@ -137,8 +155,18 @@ class JointModel(Model):
             raise ConfigurationError(f"the task {task!r} is none of the heads {list(self.heads)}")
         return cast(DocumentHead, self.heads[task])
 
+    def _learns_from(self, head: str, example: Example) -> bool:
+        # The validation data belongs to no named corpus.
+        corpora = self._head_corpora.get(head)
+        return corpora is None or example.corpus is None or example.corpus in corpora
+
     def _check_training_data(self) -> None:
         """A head with nothing to learn from, or a gate with no clusters, would train silently."""
+        languages = vocabulary_labels(self.vocab, LANGUAGE_LABELS)
+        if languages and not any(is_same_language(self.language, each) for each in languages):
+            raise ConfigurationError(
+                f"the model's language is {self.language!r}, and the reader's {languages[0]!r}"
+            )
         if found := vocabulary_labels(self.vocab, LAYER_LABELS):
             for layer in (*self.layers, *self._given):
                 if layer not in found:
@@ -155,25 +183,24 @@ class JointModel(Model):
         total = 0 * vectors[0].sum() + torch.zeros((), requires_grad=self.training)
         for number, example in enumerate(examples):
             for name in [tasks[number]] if tasks else self.heads:
-                if example.is_gold and len(example.words):
+                if example.is_gold and len(example.words) and self._learns_from(name, example):
                     loss = self._head(name).loss(vectors[number], example)
                     if loss is not None:
-                        total = total + self._loss_weights.get(name, 1.0) * loss
+                        total = total + example.weight * self._loss_weights.get(name, 1.0) * loss
         return total / len(examples)
 
     @torch.no_grad()
     def _decode(self, vectors: Tensor, example: Example) -> Document:
         given, words = example.given, example.words
-        segmenter = self.layers["edus"].trained_layer() if "edus" in self.layers else None
-        decoders = {
-            layer: head.decoder(vectors, words, given)
-            for layer, head in self.layers.items()
-            if layer != "edus" and not given.has(layer)
-        }
+        decoders = [
+            head.decoder(vectors, words, given)
+            for head in self.layers.values()
+            if head.decoder_class and not given.has(*head.decoder_class.provides)
+        ]
         chunks = [vectors.cpu().numpy()] if len(words) else []
-        predicted = analyse(given, words, chunks, segmenter, decoders)
+        predicted = analyse(given, words, chunks, decoders)
         if example.is_gold and not example.is_filler:
             for layer, head in self.layers.items():
-                if head.metric and example.document.has(layer) and layer not in self._given:
-                    head.metric([example.document], [predicted])
+                if layer not in self._given:
+                    head.score(example, predicted)
         return predicted

@@ -50,7 +50,7 @@ class RelationPipeline(ArgumentTagger):
         senses = self._classifier.model.senses
         by_frequency = partial(most_frequent, senses=senses)
         self._select = most_confident if selection == "confidence" else by_frequency
-        self.selection_metric = SelectionMetric(senses)
+        self.selection_metric = SelectionMetric(senses, self.metric.subset)
 
     def assemble(
         self, document: ItemisedDocument, predictions: list[tuple[int, Relation]]

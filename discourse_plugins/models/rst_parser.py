@@ -13,6 +13,8 @@ from allennlp.modules import TextFieldEmbedder
 from allennlp.predictors import Predictor
 
 from discourse_plugins import load
+from discourse_plugins.decoding.segments import check_borrowed_segmenter
+from discourse_plugins.inputs.languages import ENGLISH
 from discourse_plugins.models.attached import Attached
 from discourse_plugins.models.joint import JointModel
 from discourse_plugins.models.predicted_clusters import PredictedClusters
@@ -40,7 +42,9 @@ class TransitionRstParser(JointModel):
         Start from the resolver's encoder, and go on training a copy of its head as the task
         `coreference`. The clusters still come from the resolver as it was.
     segmenter : `Attached`, optional
-        The model that cuts raw text into EDUs. By default, the bundled one.
+        The model that cuts raw text into EDUs. By default, an English parser uses the bundled
+        one, and any other must be given EDUs.
+    language : `str`, optional (default = `"en"`)
     format_version : `int`, optional (default = `1`)
     """
 
@@ -54,17 +58,23 @@ class TransitionRstParser(JointModel):
         share_resolver: bool = False,
         segmenter: Optional[Attached] = None,
         format_version: int = 1,
+        language: str = ENGLISH,
     ) -> None:
         given = ["edus", "sentences", *(["clusters"] if gold_clusters else [])]
         super().__init__(
-            vocab, text_field_embedder, {"rst": head}, given=given, format_version=format_version
+            vocab,
+            text_field_embedder,
+            {"rst": head},
+            given=given,
+            format_version=format_version,
+            language=language,
         )
         if self.needs_clusters and not (clusters or gold_clusters):
             raise ConfigurationError("a gate needs clusters: set `clusters` or `gold_clusters`")
         self._clusters = clusters
         if share_resolver:
             self._share_resolver()
-        self._segment = _segmenter(segmenter)
+        self._segment = _segmenter(segmenter, language)
 
     def prepare(self, document: Document) -> Document:
         if not document.has("edus"):
@@ -87,10 +97,15 @@ class TransitionRstParser(JointModel):
         self.heads["coreference"] = copy.deepcopy(resolver.layers["clusters"])
 
 
-def _segmenter(attached: Attached | None) -> Callable[[Document], Document]:
+def _segmenter(attached: Attached | None, language: str) -> Callable[[Document], Document]:
     if attached is None:
         bundled = cache(load)
-        return lambda document: bundled()(document, layers=["edus"])
+
+        def borrow(document: Document) -> Document:
+            check_borrowed_segmenter(language, bundled().language)
+            return bundled()(document, layers=["edus"])
+
+        return borrow
     archive = attached.load("segmenter")
     if "edus" not in getattr(archive.model, "layers", ()):
         raise ConfigurationError("the segmenter is a model that predicts no EDUs")

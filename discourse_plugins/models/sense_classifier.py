@@ -8,13 +8,13 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor, nn
 
-from discourse_plugins.dataset_readers.example import SENSE_LABELS
 from discourse_plugins.dataset_readers.itemised import ItemisedDocument
 from discourse_plugins.models.itemised import ItemModel
 from discourse_plugins.modules.heads.head import cross_entropy, label_ids, vocabulary_labels
 from discourse_plugins.modules.pair_encoder import PairEncoder
 from discourse_plugins.modules.parse_tree_encoder import ParseTreeEncoder
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.layers.relations import SENSE_LABELS
 
 Prediction = tuple[int, str, float]  # the relation's number, its sense, the sense's probability
 

@@ -5,6 +5,7 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder
 
+from discourse_plugins.inputs.languages import ENGLISH
 from discourse_plugins.models.joint import JointModel
 from discourse_plugins.modules.heads.coreference import CoreferenceHead
 from discourse_plugins.modules.heads.head import DocumentHead
@@ -21,9 +22,12 @@ class CoreferenceResolver(JointModel):
         text_field_embedder: TextFieldEmbedder,
         head: Lazy[DocumentHead] = Lazy(CoreferenceHead),
         format_version: int = 1,
+        language: str = ENGLISH,
     ) -> None:
         heads = {"coreference": head}
-        super().__init__(vocab, text_field_embedder, heads, format_version=format_version)
+        super().__init__(
+            vocab, text_field_embedder, heads, format_version=format_version, language=language
+        )
 
 
 @Model.register("edu_segmenter")
@@ -36,6 +40,9 @@ class EduSegmenter(JointModel):
         text_field_embedder: TextFieldEmbedder,
         head: Lazy[DocumentHead] = Lazy(SegmentationHead),
         format_version: int = 1,
+        language: str = ENGLISH,
     ) -> None:
         heads = {"segmentation": head}
-        super().__init__(vocab, text_field_embedder, heads, format_version=format_version)
+        super().__init__(
+            vocab, text_field_embedder, heads, format_version=format_version, language=language
+        )

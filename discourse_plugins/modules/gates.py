@@ -50,6 +50,7 @@ class CorefGate(TokenEmbedder):
     def forward(
         self,
         piece_ids: Tensor,
+        piece_starts: Tensor,
         piece_ends: Tensor,
         shapes: Tensor,
         priorities: Tensor,
@@ -59,9 +60,10 @@ class CorefGate(TokenEmbedder):
         """`clusters` has, for each text, each cluster's mentions as ranges of words."""
         pieces = self.embedder.embed(piece_ids)
         if any(len(text_clusters) for text_clusters in clusters):
-            members = _members(clusters, piece_ends.cpu().numpy(), pieces.size(1))
+            starts, ends = torch.stack([piece_starts, piece_ends]).cpu().numpy()
+            members = _members(clusters, starts, ends, pieces.size(1))
             pieces = self._gated(pieces.flatten(0, 1), members).view_as(pieces)
-        return self.embedder.encode(pieces, piece_ends, shapes, priorities, mask)
+        return self.embedder.encode(pieces, piece_starts, piece_ends, shapes, priorities, mask)
 
     def _gated(self, pieces: Tensor, members: np.ndarray) -> Tensor:
         innermost = members[np.unique(members[:, 0], return_index=True)[1]]
@@ -83,11 +85,14 @@ class CorefGate(TokenEmbedder):
 
 
 def _members(
-    clusters: Sequence[Sequence[np.ndarray]], piece_ends: np.ndarray, piece_count: int
+    clusters: Sequence[Sequence[np.ndarray]], starts: np.ndarray, ends: np.ndarray, piece_count: int
 ) -> np.ndarray:
     """A row (piece, cluster) for each piece of each mention in the batch, shortest first."""
-    bounds = np.pad(piece_ends, ((0, 0), (1, 0))) + piece_count * np.arange(len(clusters))[:, None]
-    ranges = [bounds[text][mentions] for text, own in enumerate(clusters) for mentions in own]
+    ranges = [
+        text * piece_count + np.stack([starts[text, words[:, 0]], ends[text, words[:, 1] - 1]], 1)
+        for text, own in enumerate(clusters)
+        for words in own
+    ]
     mentions = sorted(
         (end - start, start, cluster)
         for cluster, pieces in enumerate(ranges)

@@ -44,7 +44,7 @@ class NuclearEduEncoder(NodeEncoder):
 
 @NodeEncoder.register("edus_in_context")
 class ContextualNodeEncoder(NodeEncoder):
-    """A node is its first, last and nuclear EDU, after a BiLSTM over the document's EDUs has
+    """A node is its first, last and nuclear EDU, after a BiLSTM over the passage's EDUs has
     carried context across the encoder's windows.
 
     # Parameters

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer
 
-from discourse_plugins.inputs.wordpieces import MIN_WINDOW
+from discourse_plugins.inputs.windows import MIN_WINDOW
 from discourse_plugins.modules.pretrained import encoder_files, load_transformer
 from discourse_plugins.modules.windowed_embedder import training_autocast
 

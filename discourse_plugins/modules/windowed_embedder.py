@@ -12,7 +12,7 @@ from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 from transformers import AutoTokenizer
 
-from discourse_plugins.inputs.wordpieces import MIN_WINDOW, cut_windows, piece_bounds
+from discourse_plugins.inputs.windows import MIN_WINDOW, cut_windows
 from discourse_plugins.inputs.words import SHAPE_COUNT
 from discourse_plugins.modules.cpu_kernels import CpuKernels
 from discourse_plugins.modules.pretrained import encoder_files, load_transformer
@@ -107,12 +107,15 @@ class WindowedTransformerEmbedder(TokenEmbedder):
     def forward(
         self,
         piece_ids: Tensor,
+        piece_starts: Tensor,
         piece_ends: Tensor,
         shapes: Tensor,
         priorities: Tensor,
         mask: Tensor,
     ) -> Tensor:
-        return self.encode(self.embed(piece_ids), piece_ends, shapes, priorities, mask)
+        return self.encode(
+            self.embed(piece_ids), piece_starts, piece_ends, shapes, priorities, mask
+        )
 
     def embed(self, piece_ids: Tensor) -> Tensor:
         """The encoder's input embeddings. shape: (batch, pieces, dim)"""
@@ -122,16 +125,20 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         return self.transformer.get_input_embeddings()(piece_ids)
 
     def encode(
-        self, pieces: Tensor, piece_ends: Tensor, shapes: Tensor, priorities: Tensor, mask: Tensor
+        self,
+        pieces: Tensor,
+        piece_starts: Tensor,
+        piece_ends: Tensor,
+        shapes: Tensor,
+        priorities: Tensor,
+        mask: Tensor,
     ) -> Tensor:
         """Word vectors from input embeddings. shape: (batch, words, dim)"""
         batch, piece_count, dim = pieces.shape
         if not piece_count:
             return pieces
-        ends, cut_priorities, is_word = (
-            torch.stack([piece_ends, priorities, mask.long()]).cpu().numpy()
-        )
-        sources, word_pieces = self._plan(ends, cut_priorities, is_word, piece_count)
+        by_word = torch.stack([piece_starts, piece_ends, priorities, mask.long()]).cpu().numpy()
+        sources, word_pieces = self._plan(piece_count, *by_word)
         device = pieces.device
         sources_, word_pieces_ = (
             torch.from_numpy(sources).to(device),
@@ -161,28 +168,33 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         return vectors.view(batch, -1, 2, dim).mean(2) * mask.unsqueeze(-1)
 
     def _plan(
-        self, piece_ends: np.ndarray, priorities: np.ndarray, mask: np.ndarray, piece_count: int
+        self,
+        piece_count: int,
+        starts: np.ndarray,
+        ends: np.ndarray,
+        priorities: np.ndarray,
+        mask: np.ndarray,
     ) -> tuple[np.ndarray, np.ndarray]:
         """Which of the batch's pieces fills each place in each window (-1 pads), and at which
         places each word's first and last piece are."""
         shrink = random.random() * self._window_jitter if self.training else 0
         window = max(MIN_WINDOW, round(self.window * (1 - shrink)))
         cuts = [
-            (text, start, end, piece_bounds(piece_ends[text], start, end))
+            (text, start, end, starts[text, start], ends[text, end - 1])
             for text, length in enumerate(mask.sum(axis=1))
             for start, end in cut_windows(
-                piece_ends[text, :length], priorities[text, :length], window
+                starts[text, :length], ends[text, :length], priorities[text, :length], window
             )
         ]
-        width = max(bounds[-1] - bounds[0] for *_, bounds in cuts) + 2
+        width = max(after - first for *_, first, after in cuts) + 2
         if self.training:
             width = min(self.window, math.ceil(width / _TRAINING_WIDTH_STEP) * _TRAINING_WIDTH_STEP)
         opening = len(mask) * piece_count
         sources = np.full((len(cuts), width), -1)
         word_pieces = np.zeros((*mask.shape, 2), np.int64)
-        for row, (text, start, end, bounds) in enumerate(cuts):
-            inside = text * piece_count + np.arange(bounds[0], bounds[-1])
+        for row, (text, start, end, first, after) in enumerate(cuts):
+            inside = text * piece_count + np.arange(first, after)
             sources[row, : len(inside) + 2] = np.concatenate([[opening], inside, [opening + 1]])
-            places = row * width + 1 + bounds - bounds[0]
-            word_pieces[text, start:end] = np.stack([places[:-1], places[1:] - 1], axis=1)
+            own = np.stack([starts[text, start:end], ends[text, start:end] - 1], axis=1)
+            word_pieces[text, start:end] = row * width + 1 + own - first
         return sources, word_pieces

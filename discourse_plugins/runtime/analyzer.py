@@ -2,32 +2,38 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from os import PathLike
 from typing import Any
 
-from discourse_plugins.decoding.analysis import DECODERS, analyse
+from discourse_plugins.decoding.analysis import analyse
+from discourse_plugins.decoding.segments import check_borrowed_segmenter
 from discourse_plugins.errors import InputError, ModelError
 from discourse_plugins.formats.json_format import from_json
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.runtime.encoder import Encoder, Progress
-from discourse_plugins.runtime.model_folder import ModelFolder, locate
+from discourse_plugins.runtime.locate import locate
+from discourse_plugins.runtime.manifest import decoder_class
+from discourse_plugins.runtime.model_folder import ModelFolder
+from discourse_plugins.structures.annotated_tree import DeclaredRelation
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.layers import LAYERS
 
-LAYERS = ("sentences", "edus", "rst", "relations", "clusters")
 MAX_CHARACTERS = 10_000_000
 
 # A text, a Document, or a document's JSON such as {"edus": [...]}.
 Analysable = str | Document | dict[str, Any]
 
-# What a layer cannot be read without.
-_BRINGS = {"edus": ("sentences",), "rst": ("sentences", "edus"), "relations": ("sentences",)}
-
 
 class Analyzer:
     """`analyzer(text)` gives a Document, and `analyzer.pipe(texts)` streams many.
+
+    `layers` names what the model gives, `labels` has each layer's labels by their kind, and
+    `language` is the code of the language that it was trained on.
 
     A pickle holds only the model's name, so each process loads the model for itself, once.
     """
@@ -37,10 +43,34 @@ class Analyzer:
         # The bundled model and a hub's may lie in other folders on another machine.
         is_local = model is not None and os.path.isdir(model)
         self._source = (self._folder.path if is_local else model, threads)
-        trained = self._folder.manifest["layers"]
-        self.layers = tuple(
-            name for name in LAYERS if ("edus" if name == "sentences" else name) in trained
-        )
+        manifest = self._folder.manifest
+        entries = manifest["layers"]
+        self._decoders = {name: decoder_class(each["decoder"]) for name, each in entries.items()}
+        # For each layer that the model gives, the manifest's entry that gives it.
+        self._providers = {
+            layer: name for name, decoder in self._decoders.items() for layer in decoder.provides
+        }
+        self.layers = tuple(layer for layer in LAYERS if layer in self._providers)
+        self.language: str = manifest["language"]
+        self.labels: dict[str, dict[str, list[str]]] = {
+            name: entry["labels"] for name, entry in entries.items()
+        }
+
+    @property
+    def inventory(self) -> list[DeclaredRelation]:
+        """Every RST relation that the model can give, as a tree editor declares them."""
+        entries = {
+            (label, nuclearity == "NN")
+            for nuclearity, labels in self.labels.get("rst", {}).items()
+            for label in labels
+        }
+        return [DeclaredRelation(*entry) for entry in sorted(entries)]
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest that differs between any two models, wherever their folders lie."""
+        manifest = json.dumps(self._folder.manifest, sort_keys=True)
+        return hashlib.sha256(manifest.encode()).hexdigest()
 
     def __call__(
         self,
@@ -54,23 +84,17 @@ class Analyzer:
         missing = [name for name in self.check_layers(layers) if not document.has(name)]
         if not missing:
             return document
-        if "edus" not in self.layers and missing != ["clusters"]:
-            document = _load_once(None, self._source[1])(document, layers=["edus"])
+        entries = self._entries_for(missing, document)
+        required = {layer for name in entries for layer in self._decoders[name].requires}
+        if "edus" in required and "edus" not in self.layers and not document.has("edus"):
+            document = self._with_borrowed_edus(document)
         words = Words(document.text)
-        segmenter = self._folder.layer("edus") if "edus" in self.layers else None
-        decoders = {
-            name: DECODERS[name](self._folder.layer(name), words)
-            for name in missing
-            if name in DECODERS
-        }
-        result = analyse(
-            document, words, self._encoder(words, document, progress), segmenter, decoders
-        )
-        kept = {
-            *document.layers,
-            *missing,
-            *(more for name in missing for more in _BRINGS.get(name, ())),
-        }
+        decoders = [
+            self._decoders[name](self._folder.layer(name), words, document) for name in entries
+        ]
+        result = analyse(document, words, self._encoder(words, document, progress), decoders)
+        companions = (more for name in missing for more in LAYERS[name].comes_with)
+        kept = {*document.layers, *missing, *companions}
         return result if kept >= set(result.layers) else result.only(*kept)
 
     def pipe(
@@ -91,6 +115,22 @@ class Analyzer:
                 remedy=f"Choose from: {', '.join(self.layers)}.",
             )
         return list(dict.fromkeys(asked))
+
+    def _entries_for(self, missing: Sequence[str], document: Document) -> list[str]:
+        """The decoders that give these layers, and those that they require in turn."""
+        # Passages end at the segmenter's sentences, so it runs whichever layers are asked for.
+        wanted, entries = ["edus", *missing], []
+        while wanted:
+            name = self._providers.get(wanted.pop())
+            if name and name not in entries:
+                entries.append(name)
+                wanted += (each for each in self._decoders[name].requires if not document.has(each))
+        return entries
+
+    def _with_borrowed_edus(self, document: Document) -> Document:
+        bundled = _load_once(None, self._source[1])
+        check_borrowed_segmenter(self.language, bundled.language)
+        return bundled(document, layers=["edus"])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _load_once, self._source

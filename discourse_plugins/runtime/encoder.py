@@ -7,12 +7,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from tokenizers import Tokenizer
 
-from discourse_plugins.inputs.wordpieces import (
-    WordpieceSplitter,
-    cut_priorities,
-    cut_windows,
-    piece_bounds,
-)
+from discourse_plugins.inputs.windows import cut_priorities, cut_windows
+from discourse_plugins.inputs.wordpieces import WordpieceSplitter
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.runtime.model_folder import ENCODER, TOKENIZER, ModelFolder
 from discourse_plugins.structures.document import Document
@@ -35,20 +31,20 @@ class Encoder:
     ) -> Iterator[np.ndarray]:
         """The vectors of each window's words. shape: (words, dim)"""
         settings = self._settings
-        piece_ids, piece_ends = self._splitter(words)
+        pieces = self._splitter(words, settings["tokenisation"])
         edu_starts = words.covering(document.edus)[:, 0] if settings["cut_at_edus"] else None
         opening, closing = settings["edge_ids"]
         characters_read = 0
-        for start, end in cut_windows(
-            piece_ends, cut_priorities(words, edu_starts), settings["window"]
-        ):
-            bounds = piece_bounds(piece_ends, start, end)
-            ids = np.concatenate([[opening], piece_ids[bounds[0] : bounds[-1]], [closing]])
-            places = bounds - bounds[0] + 1
+        priorities = cut_priorities(words, edu_starts)
+        for start, end in cut_windows(pieces.starts, pieces.ends, priorities, settings["window"]):
+            first, after = pieces.starts[start], pieces.ends[end - 1]
+            ids = np.concatenate([[opening], pieces.ids[first:after], [closing]])
+            # Each word's first and last piece, counted in the window from its opening piece.
+            firsts, lasts = pieces.starts[start:end] - first + 1, pieces.ends[start:end] - first
             shapes = np.zeros_like(ids)
-            shapes[places[:-1]] = words.shapes[start:end]
-            (pieces,) = self._network(ids, shapes)
-            yield (pieces[places[:-1]] + pieces[places[1:] - 1]) / 2
+            np.maximum.at(shapes, firsts, pieces.shapes[start:end])
+            (vectors,) = self._network(ids, shapes)
+            yield (vectors[firsts] + vectors[lasts]) / 2
             if progress:
                 progress(int(words.ends[end - 1]) - characters_read)
                 characters_read = int(words.ends[end - 1])

@@ -23,10 +23,13 @@ def coreference_counts(gold: Document, predicted: Document) -> Counts:
     if not gold.has("clusters"):
         return Counts()
     in_gold, in_predicted = shared_positions(gold, predicted)
-    return cluster_counts(
-        [in_gold.spans(cluster) for cluster in gold.clusters],
-        [in_predicted.spans(cluster) for cluster in predicted.clusters],
-    )
+    wanted = [in_gold.spans(cluster) for cluster in gold.clusters]
+    found = [in_predicted.spans(cluster) for cluster in predicted.clusters]
+    if gold.cluster_scope:
+        marked = set(in_gold.spans(gold.mentions)).union(*wanted)
+        found = [[mention for mention in cluster if mention in marked] for cluster in found]
+        found = [cluster for cluster in found if len(cluster) > 1]
+    return cluster_counts(wanted, found)
 
 
 def cluster_counts(gold: Clusters, predicted: Clusters) -> Counts:

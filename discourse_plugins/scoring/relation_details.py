@@ -22,6 +22,7 @@ from discourse_plugins.scoring.relations import (
     sense_scores,
 )
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.relation_subsets import PAPERS_SUBSET, RelationSubset
 from discourse_plugins.structures.span import BLANK, Offsets
 
 PARTS = ("arg1", "arg2", "both", "end_to_end")
@@ -34,11 +35,13 @@ _WORD = re.compile(rf"\w+|[^\w{BLANK}]")
 _NOTHING = ScoredRelation((), (), ())
 
 
-def detail_counts(gold: Document, predicted: Document, *, keep_linked: bool = False) -> Counts:
+def detail_counts(
+    gold: Document, predicted: Document, subset: RelationSubset = PAPERS_SUBSET
+) -> Counts:
     """The counts of `relation_counts`, and those of every further report."""
     if not gold.has("relations"):
         return Counts()
-    wanted, found = scored_relations(gold, predicted, keep_linked=keep_linked)
+    wanted, found = scored_relations(gold, predicted, subset)
     positions = Positions(gold.text)
     sentences = positions.spans(gold.sentences)
     words = positions.spans(gold.words or [word.span() for word in _WORD.finditer(gold.text)])

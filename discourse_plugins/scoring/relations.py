@@ -10,8 +10,12 @@ from operator import attrgetter
 from discourse_plugins.scoring.counts import Counts, percent
 from discourse_plugins.scoring.positions import Positions, shared_positions
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.intra_sentential import IMPLICIT_TYPES, intra_sentential
 from discourse_plugins.structures.relation import Relation, level2
+from discourse_plugins.structures.relation_subsets import (
+    IMPLICIT_TYPES,
+    PAPERS_SUBSET,
+    RelationSubset,
+)
 from discourse_plugins.structures.span import Offsets
 
 NO_SENSE = "(none)"
@@ -43,11 +47,11 @@ Pair = tuple[ScoredRelation, ScoredRelation]
 
 
 def scored_relations(
-    gold: Document, predicted: Document, *, keep_linked: bool = False
+    gold: Document, predicted: Document, subset: RelationSubset = PAPERS_SUBSET
 ) -> tuple[list[ScoredRelation], list[ScoredRelation]]:
     """The relations of each side that count, one for each pair of arguments.
 
-    Where gold has sentences these are the implicit ones inside a sentence. A prediction is
+    Where gold has sentences these are the ones in `subset`. A prediction is
     judged by its own sentences if it has any, so a wrong boundary excuses no wrong relation.
     """
     in_gold, in_predicted = shared_positions(gold, predicted)
@@ -56,18 +60,20 @@ def scored_relations(
     if not predicted.has("sentences"):
         sentences = (span for span in in_gold.spans(gold.sentences) if span[0] < span[1])
         predicted = predicted.replace(sentences=map(in_predicted.offsets, sentences))
-    wanted = _merged(intra_sentential(gold, keep_linked=keep_linked), in_gold)
-    found = _merged(intra_sentential(predicted, keep_linked=keep_linked), in_predicted)
+    wanted = _merged(subset(gold), in_gold)
+    found = _merged(subset(predicted), in_predicted)
     # A tagger may find one argument only. That counts, unless gold has the same half.
     halves_in_gold = _halves(gold, in_gold)
     halves = [half for half in _halves(predicted, in_predicted) if half not in halves_in_gold]
     return wanted, found + halves
 
 
-def relation_counts(gold: Document, predicted: Document, *, keep_linked: bool = False) -> Counts:
+def relation_counts(
+    gold: Document, predicted: Document, subset: RelationSubset = PAPERS_SUBSET
+) -> Counts:
     if not gold.has("relations"):
         return Counts()
-    return headline_counts(*scored_relations(gold, predicted, keep_linked=keep_linked))
+    return headline_counts(*scored_relations(gold, predicted, subset))
 
 
 def headline_counts(gold: list[ScoredRelation], predicted: list[ScoredRelation]) -> Counts:

@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from discourse_plugins.errors import InputError
-from discourse_plugins.scoring import (
-    anaphors,
-    bootstrap,
-    coreference,
-    parseval,
-    relations,
-    segmentation,
-)
+from discourse_plugins.scoring import anaphors, bootstrap
 from discourse_plugins.scoring.argument_edges import punctuation_mismatch
 from discourse_plugins.scoring.counts import Counts, Key, total
-from discourse_plugins.scoring.label_sets import CLASSES, label_mismatch
+from discourse_plugins.scoring.label_sets import label_mismatch
 from discourse_plugins.scoring.pairing import (
     DocumentPair,
     by_word_position,
@@ -25,23 +18,10 @@ from discourse_plugins.scoring.pairing import (
     listed,
     pair_documents,
 )
-from discourse_plugins.scoring.relation_details import (
-    detail_counts,
-    detail_scores,
-    hard_case_scores,
-)
+from discourse_plugins.scoring.relation_details import hard_case_scores
+from discourse_plugins.scoring.scorers import SCORERS, ScoreOptions, sections
 from discourse_plugins.structures.document import Document
-
-# Each key of the report: the layer that both sides need, and what makes its figures.
-SECTIONS: dict[str, tuple[str, Callable[[Counts], dict[str, float]]]] = {
-    "parseval": ("rst", parseval.parseval_scores),
-    "rst_parseval": ("rst", parseval.rst_parseval_scores),
-    "segmentation": ("edus", segmentation.segmentation_scores),
-    "sentences": ("sentences", segmentation.sentence_scores),
-    "relations": ("relations", relations.relation_scores),
-    "coreference": ("clusters", coreference.coreference_scores),
-}
-LAYERS = tuple(dict.fromkeys(layer for layer, _ in SECTIONS.values()))
+from discourse_plugins.structures.relation_subsets import IMPLICIT_IN_SENTENCE, RelationSubset
 
 
 @dataclass(frozen=True)
@@ -61,13 +41,15 @@ def score_documents(
     *,
     classes: str | None = None,
     keep_linked: bool = False,
+    subset: str = IMPLICIT_IN_SENTENCE,
     intervals: bool = False,
 ) -> dict[str, Any]:
     """What `discourse score --json` prints. docs/scoring.md describes each key.
 
-    `classes` is "gum" or "rst-dt", to map fine RST relation names on both sides.
+    `classes` is "gum" or "rst-dt", to map fine RST relation names on both sides. `subset`
+    names the PDTB relations that count: "implicit-in-sentence", "in-sentence" or "all".
     """
-    comparison = compare(gold, predicted, classes=classes, keep_linked=keep_linked)
+    comparison = compare(gold, predicted, classes=classes, keep_linked=keep_linked, subset=subset)
     report = report_of(comparison.counts, comparison.layers, intervals=intervals)
     notes = list(comparison.notes)
     if "veins" in report:
@@ -103,6 +85,7 @@ def compare(
     *,
     classes: str | None = None,
     keep_linked: bool = False,
+    subset: str = IMPLICIT_IN_SENTENCE,
 ) -> Comparison:
     """Pair the documents, and count what the figures need."""
     pairs, notes = pair_documents(list(gold), list(predicted)), []
@@ -122,18 +105,11 @@ def compare(
             remedy="Give two analyses that share a layer.",
         )
     gold_clusters = any(document.clusters for document in gold)
+    options = ScoreOptions(classes, RelationSubset(subset, keep_linked))
     counts = []
-    for pair in pairs:
-        parts = [
-            segmentation.segmentation_counts(*pair),
-            anaphors.vein_counts(*pair, gold_clusters=gold_clusters),
-        ]
-        if "rst" in layers:
-            parts.append(parseval.parseval_counts(*pair, CLASSES[classes] if classes else None))
-        if "relations" in layers:
-            parts.append(detail_counts(*pair, keep_linked=keep_linked))
-        if "clusters" in layers:
-            parts.append(coreference.coreference_counts(*pair))
+    for wanted, found in pairs:
+        parts = [SCORERS[one].count(wanted, found, options) for one in layers if wanted.has(one)]
+        parts.append(anaphors.vein_counts(wanted, found, gold_clusters=gold_clusters))
         counts.append(total(parts))
     notes += _coverage_notes(pairs, layers)
     notes += filter(None, [punctuation_mismatch(pairs)])
@@ -144,28 +120,25 @@ def compare(
 
 def headline_figures(counts: Counts, layers: Sequence[str]) -> dict[str, float]:
     """The figures by which systems are compared, each named as `section.name`."""
-    sections = _sections(counts, layers) | {"hard_cases": hard_case_scores(counts)}
-    return {".".join(keys): value for keys, value in _percentages(sections)}
+    headlines = _headlines(counts, layers) | {"hard_cases": hard_case_scores(counts)}
+    return {".".join(keys): value for keys, value in _percentages(headlines)}
 
 
-def _sections(counts: Counts, layers: Sequence[str]) -> dict[str, Any]:
-    sections = {key: scores(counts) for key, (layer, scores) in SECTIONS.items() if layer in layers}
+def _headlines(counts: Counts, layers: Sequence[str]) -> dict[str, Any]:
+    headlines = {
+        key: section.figures(counts)
+        for key, (layer, section) in sections().items()
+        if layer in layers
+    }
     if shares := anaphors.vein_scores(counts):
-        sections["veins"] = shares
-    return sections
+        headlines["veins"] = shares
+    return headlines
 
 
 def _figures(counts: Counts, layers: Sequence[str]) -> dict[str, Any]:
-    report = _sections(counts, layers)
-    if "rst" in layers:
-        report["parseval_by_relation"] = parseval.scores_by_relation(counts)
-    if "relations" in layers:
-        report["relation_details"] = detail_scores(counts)
-    if "clusters" in layers:
-        report["coreference_details"] = {
-            measure: coreference.measure_figures(counts, measure)
-            for measure in (*coreference.MEASURES, "mentions")
-        }
+    report = _headlines(counts, layers)
+    for layer in dict.fromkeys(layers):
+        report |= SCORERS[layer].details(counts)
     return report
 
 
@@ -179,7 +152,7 @@ def _percentages(report: Mapping[str, Any], path: Key = ()) -> Iterator[tuple[Ke
 
 
 def _layers_of(documents: Sequence[Document]) -> list[str]:
-    return [layer for layer in LAYERS if any(document.has(layer) for document in documents)]
+    return [layer for layer in SCORERS if any(document.has(layer) for document in documents)]
 
 
 def _coverage_notes(pairs: Sequence[DocumentPair], layers: Iterable[str]) -> list[str]:
@@ -193,9 +166,5 @@ def _coverage_notes(pairs: Sequence[DocumentPair], layers: Iterable[str]) -> lis
             )
         if not any(getattr(document, layer) for pair in pairs for document in pair):
             notes.append(f'"{layer}" is empty on both sides, and its figures are given as 0.')
-        if layer == "relations" and any(g.relations and not g.has("sentences") for g, _ in pairs):
-            notes.append(
-                "Gold has no sentences, so all its relations are scored, "
-                "not only the implicit ones inside a sentence."
-            )
+        notes += SCORERS[layer].notes(pairs)
     return notes

@@ -6,18 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from discourse_plugins.scoring.relations import NO_SENSE
+from discourse_plugins.scoring.scorers import sections
 from discourse_plugins.scoring.tables import Cell, Table
 
-TITLES = {
-    "parseval": "Original Parseval, F1",
-    "rst_parseval": "RST-Parseval, F1",
-    "segmentation": "EDU boundaries",
-    "sentences": "Sentence boundaries",
-    "relations": "Relations",
-    "hard_cases": "Hard cases, recall of both arguments",
-    "coreference": "Coreference, F1",
-    "veins": "Anaphors with an antecedent on their vein, %",
-}
 _NAMES = {
     "f1": "F1",
     "arg1_f1": "Arg1 F1",
@@ -34,6 +25,14 @@ _NAMES = {
 }
 
 
+def section_titles() -> dict[str, str]:
+    """The title of each row of headline figures, by its key in a report."""
+    return {key: section.title for key, (_, section) in sections().items()} | {
+        "hard_cases": "Hard cases, recall of both arguments",
+        "veins": "Anaphors with an antecedent on their vein, %",
+    }
+
+
 def figure_title(name: str, section: str = "") -> str:
     if (section, name) == ("relations", "f1"):
         return "End-to-end F1"
@@ -42,7 +41,7 @@ def figure_title(name: str, section: str = "") -> str:
 
 def report_tables(report: Mapping[str, Any]) -> list[Table]:
     """The headline table of each layer, then the details."""
-    headlines = [_headline(report, section) for section in TITLES if section in report]
+    headlines = [_headline(report, section) for section in section_titles() if section in report]
     return headlines + detail_tables(report)
 
 
@@ -73,7 +72,7 @@ def _with_intervals(figures: Any, bounds: Any) -> Any:
 
 
 def _headline(report: Mapping[str, Any], section: str) -> Table:
-    figures, title = dict(report[section]), TITLES[section]
+    figures, title = dict(report[section]), section_titles()[section]
     if section == "veins":
         title += f" ({figures.pop('anaphors')} anaphors, {figures.pop('clusters')} clusters)"
     rows: list[list[Cell]] = [["Score", *figures.values()]]

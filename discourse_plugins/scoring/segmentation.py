@@ -6,15 +6,19 @@ a document's first, and those that also start a sentence.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from discourse_plugins.scoring.counts import Counts
 from discourse_plugins.scoring.positions import shared_positions
 from discourse_plugins.structures.document import Document
 
 
-def segmentation_counts(gold: Document, predicted: Document) -> Counts:
+def segmentation_counts(
+    gold: Document, predicted: Document, layers: Iterable[str] = ("edus", "sentences")
+) -> Counts:
     counts = Counts()
     in_gold, in_predicted = shared_positions(gold, predicted)
-    for layer in ("edus", "sentences"):
+    for layer in layers:
         if gold.has(layer):
             counts.add_items(
                 layer,

@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-import dataclasses
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from discourse_plugins.structures.annotated_tree import Branch, DeclaredRelation, binarise
+from discourse_plugins.structures.joining import gap_between
+from discourse_plugins.structures.layers import LAYERS
 from discourse_plugins.structures.outline import outline
 from discourse_plugins.structures.relation import Relation
 from discourse_plugins.structures.span import Offsets, Span, paragraph_spans, spans_of
-from discourse_plugins.structures.tree import RstNode, top_down
-from discourse_plugins.structures.validation import check_document
+from discourse_plugins.structures.tree import RstNode
 
 
 class Document:
     """A text with its layers, checked when it is made and never changed after.
 
     Offsets count characters of `text`. An absent layer reads as empty; `has` tells it from
-    one that is present and holds nothing.
+    one that is present and holds nothing. Each layer is a keyword argument and an attribute.
+    `structures/layers` defines these, and `register_layer` adds others:
 
     - `sentences`, `edus`: spans in text order.
     - `rst`: the inner nodes of the binarised tree or forest, parents first.
     - `relations`: PDTB-style relations.
-    - `clusters`: the mentions of each entity.
+    - `clusters`: the mentions of each entity. `cluster_scope` says so if only some are marked.
     - `annotated_rst`, `inventory`: the tree as its file had it, and the file's relation
       names. Where `rst` is not given, it is this tree binarised.
     - `words`, `word_tags`, `mentions`, `parses`: a corpus's own tokens, named rows of one tag
@@ -31,62 +32,56 @@ class Document:
       constituency tree a sentence.
     """
 
-    def __init__(
-        self,
-        text: str,
-        id: str = "",
-        *,
-        sentences: Iterable[Offsets] | None = None,
-        edus: Iterable[Offsets] | None = None,
-        rst: Iterable[RstNode] | None = None,
-        relations: Iterable[Relation] | None = None,
-        clusters: Iterable[Iterable[Offsets]] | None = None,
-        annotated_rst: Iterable[Branch] | None = None,
-        inventory: Iterable[DeclaredRelation] | None = None,
-        words: Iterable[Offsets] | None = None,
-        word_tags: Mapping[str, Sequence[str]] | None = None,
-        mentions: Iterable[Offsets] | None = None,
-        parses: Iterable[str] | None = None,
-    ) -> None:
-        self.annotated_rst = tuple(annotated_rst or ())
-        if rst is None and annotated_rst is not None:
-            rst = binarise(self.annotated_rst)
-        given = {
-            "sentences": sentences,
-            "edus": edus,
-            "rst": rst,
-            "relations": relations,
-            "clusters": clusters,
-            "annotated_rst": annotated_rst,
-            "inventory": inventory,
-            "words": words,
-            "word_tags": word_tags,
-            "mentions": mentions,
-            "parses": parses,
-        }
-        self.layers = tuple(name for name, layer in given.items() if layer is not None)
+    sentences: tuple[Span, ...]
+    edus: tuple[Span, ...]
+    rst: tuple[RstNode, ...]
+    annotated_rst: tuple[Branch, ...]
+    inventory: tuple[DeclaredRelation, ...]
+    relations: tuple[Relation, ...]
+    clusters: tuple[tuple[Span, ...], ...]
+    mentions: tuple[Span, ...]
+    cluster_scope: str
+    words: tuple[Span, ...]
+    word_tags: dict[str, tuple[str, ...]]
+    parses: tuple[str, ...]
+
+    def __init__(self, text: str, id: str = "", **layers: Any) -> None:
+        if unknown := [name for name in layers if name not in LAYERS]:
+            raise TypeError(f"{unknown[0]!r} is no layer: choose from {', '.join(LAYERS)}")
+        if layers.get("rst") is None and layers.get("annotated_rst") is not None:
+            layers["annotated_rst"] = tuple(layers["annotated_rst"])
+            layers["rst"] = binarise(layers["annotated_rst"])
         self.text = text
         self.id = id
-        self.sentences = spans_of(text, sentences or ())
-        self.edus = spans_of(text, edus or ())
-        self.rst = top_down(rst or ())
-        self.relations = tuple(_on_text(text, relation) for relation in relations or ())
-        self.clusters = tuple(spans_of(text, cluster) for cluster in clusters or ())
-        self.inventory = tuple(inventory or ())
-        self.words = spans_of(text, words or ())
-        self.word_tags = {name: tuple(tags) for name, tags in (word_tags or {}).items()}
-        self.mentions = spans_of(text, mentions or ())
-        self.parses = tuple(parses or ())
-        check_document(self)
+        self.layers = tuple(name for name in LAYERS if layers.get(name) is not None)
+
+        def on_text(offsets: Offsets) -> Span:
+            start, end = offsets
+            return Span(int(start), int(end), text)
+
+        for name in self.layers:
+            setattr(self, name, LAYERS[name].frozen(layers[name], on_text))
+        for name in self.layers:
+            LAYERS[name].check(self)
+
+    if not TYPE_CHECKING:  # or a type checker would pass any misspelt attribute
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in LAYERS:
+                raise AttributeError(f"a Document has no attribute or layer {name!r}")
+            return LAYERS[name].empty()
 
     @classmethod
     def from_edus(cls, paragraphs: Iterable[Iterable[str]], id: str = "") -> Document:
-        """Join EDUs by one space, and paragraphs by a blank line."""
+        """Join EDUs by one space, and paragraphs by a blank line. Chinese and Japanese EDUs get
+        no space between them, unless they have spaces inside."""
+        listed = [list(paragraph) for paragraph in paragraphs]
+        gap_after = gap_between([edu for paragraph in listed for edu in paragraph])
         parts: list[str] = []
         edus, end = [], 0
-        for paragraph in paragraphs:
+        for paragraph in listed:
             for position, edu in enumerate(paragraph):
-                gap = "" if not parts else " " if position else "\n\n"
+                gap = "" if not parts else gap_after(parts[-1], edu) if position else "\n\n"
                 parts += gap, edu
                 edus.append((end + len(gap), end + len(gap) + len(edu)))
                 end = edus[-1][1]
@@ -112,7 +107,11 @@ class Document:
         return isinstance(other, Document) and vars(self) == vars(other)
 
     def __repr__(self) -> str:
-        sizes = "".join(f", {len(getattr(self, layer))} {layer}" for layer in self.layers)
+        values = {layer: getattr(self, layer) for layer in self.layers}
+        sizes = "".join(
+            f", {layer} {value}" if isinstance(value, str) else f", {len(value)} {layer}"
+            for layer, value in values.items()
+        )
         return f"<Document {self.id!r}: {len(self.text)} characters{sizes}>"
 
     def __str__(self) -> str:
@@ -123,12 +122,3 @@ class Document:
         from discourse_plugins.viewer.page import notebook_html
 
         return notebook_html(self)
-
-
-def _on_text(text: str, relation: Relation) -> Relation:
-    return dataclasses.replace(
-        relation,
-        arg1=spans_of(text, relation.arg1),
-        arg2=spans_of(text, relation.arg2),
-        connective=spans_of(text, relation.connective),
-    )

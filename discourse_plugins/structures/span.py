@@ -7,11 +7,22 @@ from collections.abc import Iterable
 
 Offsets = tuple[int, int]
 
+# CR CR LF is one line end: it is what Windows makes of CR LF written in text mode.
+LINE_END = r"(?:\r{0,2}\n|\r(?!\r?\n))"
 # A blank line, whichever way lines end, or Unicode's paragraph separator.
-PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|\u2029")
+PARAGRAPH_BREAK = re.compile(rf"{LINE_END}[^\S\r\n]*{LINE_END}|\u2029")
 # A byte order mark and a zero-width space count as white space.
 BLANK = r"\s\ufeff\u200b"
 VISIBLE = re.compile(f"[^{BLANK}]")
+# Marks that guide layout and show nothing: soft hyphens, direction marks and the like. Joiners and
+# variation selectors are among them only after Latin, Greek or Cyrillic, where they do nothing.
+INVISIBLE = re.compile(
+    r"(?:[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]"
+    r"|[\u200c\u200d\ufe00-\ufe0f](?<=[\0-\u058f].))+",
+    re.DOTALL,
+)
+# The characters of Chinese and Japanese, which put no spaces between words.
+HAN_AND_KANA = r"\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 
 
 class Span(tuple[int, int]):

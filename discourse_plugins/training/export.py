@@ -16,6 +16,7 @@ from discourse_plugins.models.joint import JointModel
 from discourse_plugins.modules.heads.head import DocumentHead
 from discourse_plugins.modules.windowed_embedder import WindowedTransformerEmbedder
 from discourse_plugins.runtime import model_folder
+from discourse_plugins.runtime.manifest import FORMAT, MANIFEST, VERSION, manifest_checksum
 from discourse_plugins.training.onnx_graphs import WindowEncoder, write_graph
 
 _SAMPLE_LENGTH = 23
@@ -53,8 +54,9 @@ def export_archive(archive_path: Path, folder: Path, *, int8: bool = True) -> No
 def _write_model(archive: Archive, folder: Path, int8: bool) -> None:
     model = archive.model.eval()
     manifest = {
-        "format": model_folder.FORMAT,
-        "version": model_folder.VERSION,
+        "format": FORMAT,
+        "version": VERSION,
+        "language": model.language,
         "weights": "int8" if int8 else "float32",
         "encoder": _write_encoder(archive, folder, int8),
         "layers": {
@@ -65,8 +67,8 @@ def _write_model(archive: Archive, folder: Path, int8: bool) -> None:
             file.name: zlib.crc32(file.read_bytes()) for file in sorted(folder.iterdir())
         },
     }
-    manifest["checksum"] = model_folder.manifest_checksum(manifest)
-    (folder / model_folder.MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
+    manifest["checksum"] = manifest_checksum(manifest)
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
 
 
 def _write_encoder(archive: Archive, folder: Path, int8: bool) -> dict[str, Any]:
@@ -83,9 +85,10 @@ def _write_encoder(archive: Archive, folder: Path, int8: bool) -> dict[str, Any]
     write_graph(encoder, sample, folder / model_folder.ENCODER, int8, has_outliers=True)
     return {
         "window": embedder.window,
+        "tokenisation": indexer.tokenisation(archive.model.vocab),
         "cut_at_edus": indexer.cut_at_edus,
         "edge_ids": embedder.edge_ids.tolist(),
-        "unknown_id": indexer.tokenizer.unk_token_id,
+        "unknown_id": indexer.unknown_id,
     }
 
 
@@ -100,4 +103,10 @@ def _write_layer(
         name: array.astype(precision) for name, array in head.weights().items()
     }
     np.savez(folder / model_folder.weights_file(layer), **weights)
-    return {"networks": list(samples), "settings": head.settings()}
+    assert head.decoder_class
+    return {
+        "decoder": head.decoder_class.type,
+        "labels": head.decoder_class.labels(head.settings()),
+        "networks": list(samples),
+        "settings": head.settings(),
+    }

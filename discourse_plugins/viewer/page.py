@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 from discourse_plugins.scoring.counts import Counts, total
 from discourse_plugins.scoring.parseval import MEASURES
-from discourse_plugins.scoring.report import SECTIONS, compare
-from discourse_plugins.scoring.report_tables import TITLES, figure_title
+from discourse_plugins.scoring.report import compare
+from discourse_plugins.scoring.report_tables import figure_title, section_titles
+from discourse_plugins.scoring.scorers import sections
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.outline import senses_of
 from discourse_plugins.structures.relation import Relation, level2
@@ -99,7 +100,7 @@ def _scores(counts: Counts, layers: Sequence[str]) -> Scores:
     counted = {key[0] for key, count in counts.items() if count}
     scores = {}
     for key, (counted_as, names) in _FIGURES.items():
-        layer, score = SECTIONS[key]
+        layer, (_, score) = sections()[key]
         if layer in layers and counted_as in counted:
             figures = score(counts)
             scores[key] = {name: f"{figures[name]:.1f}" for name in names}
@@ -123,7 +124,7 @@ def _page(
         notes=notes,
         embedded=embedded,
         low_confidence=LOW_CONFIDENCE,
-        section_titles=TITLES,
+        section_titles=section_titles(),
         figure_title=figure_title,
         is_low=is_low,
         senses_of=senses_of,

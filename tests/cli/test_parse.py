@@ -15,7 +15,9 @@ from discourse_plugins.cli.main import build_app
 from discourse_plugins.formats.files import HELD_LAYERS, read_documents
 from discourse_plugins.formats.json_format import from_json
 from discourse_plugins.runtime.analyzer import LAYERS, MAX_CHARACTERS
-from discourse_plugins.runtime.model_folder import BUNDLED, MANIFEST, ModelFolder
+from discourse_plugins.runtime.locate import BUNDLED
+from discourse_plugins.runtime.manifest import MANIFEST
+from discourse_plugins.runtime.model_folder import ModelFolder
 
 STORY = (
     "Ana left early to catch her train. It was late, so she bought a coffee while she waited.\n\n"

@@ -14,7 +14,9 @@ from pathlib import Path
 import pytest
 
 from discourse_plugins.cli.workers import BACKLOG
-from discourse_plugins.runtime.model_folder import BUNDLED, ENCODER, MANIFEST
+from discourse_plugins.runtime.locate import BUNDLED
+from discourse_plugins.runtime.manifest import MANIFEST
+from discourse_plugins.runtime.model_folder import ENCODER
 
 PARSE = [sys.executable, "-m", "discourse_plugins", "parse"]
 SENTENCE = "Ana left early to catch her train, but it was late. "

@@ -87,8 +87,8 @@ def test_a_sentence_can_hold_two_relations_and_an_argument_a_gap():
 
     settings = {"reach": 4, "threshold": 0.3, "senses": ["Purpose"], "types": ["Implicit"]}
     words = Words(document.text)
-    decoder = RelationDecoder(TrainedLayer({"clauses": clauses}, settings), words)
-    result = analyse(document, words, [np.zeros((len(words), 1))], None, {"relations": decoder})
+    decoder = RelationDecoder(TrainedLayer({"clauses": clauses}, settings), words, document)
+    result = analyse(document, words, [np.zeros((len(words), 1))], [decoder])
     assert [
         ([span.text for span in relation.arg1], [span.text for span in relation.arg2])
         for relation in result.relations
@@ -102,8 +102,18 @@ def test_segments_do_not_depend_on_how_vectors_arrive(seed, cuts):
     words, vectors = Words(document.text), random.normal(size=(60, 3)) + np.array([1.5, 0, 0])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(segments, "PASSAGE_WORDS", 8)
-        whole = analyse(document, words, [vectors], SEGMENTER, {})
-        assert analyse(document, words, np.split(vectors, sorted(cuts)), SEGMENTER, {}) == whole
+        whole = analyse(
+            document, words, [vectors], [segments.Segmentation(SEGMENTER, words, document)]
+        )
+        assert (
+            analyse(
+                document,
+                words,
+                np.split(vectors, sorted(cuts)),
+                [segments.Segmentation(SEGMENTER, words, document)],
+            )
+            == whole
+        )
     paragraphs, sentences, edus = (
         {span.start for span in spans} for spans in (whole.paragraphs, whole.sentences, whole.edus)
     )
@@ -145,7 +155,7 @@ def test_clusters_cross_passages_as_far_as_memory_reaches(max_distance, sizes, m
     }
     layer = TrainedLayer(networks, {"spans_per_word": 1, "max_distance": max_distance})
     vectors = np.stack([is_name, words.form_ids], axis=1)
-    result = analyse(document, words, [vectors], None, {"clusters": ClusterDecoder(layer, words)})
+    result = analyse(document, words, [vectors], [ClusterDecoder(layer, words, document)])
     assert [[mention.text for mention in cluster] for cluster in result.clusters] == [
         [name] * size for name, size in zip(["Ana", "Bo"], sizes, strict=True)
     ]
@@ -170,6 +180,6 @@ def test_a_pronoun_takes_its_best_antecedent_whose_chain_agrees(groups, expected
     }
     settings = {"spans_per_word": 1, "max_distance": 8, "pronoun_groups": groups}
     words = Words(document.text)
-    decoders = {"clusters": ClusterDecoder(TrainedLayer(networks, settings), words)}
-    result = analyse(document, words, [np.zeros((5, 1))], None, decoders)
+    decoders = [ClusterDecoder(TrainedLayer(networks, settings), words, document)]
+    result = analyse(document, words, [np.zeros((5, 1))], decoders)
     assert [[mention.text for mention in cluster] for cluster in result.clusters] == expected

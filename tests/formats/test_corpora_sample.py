@@ -7,8 +7,9 @@ import pytest
 
 from discourse_plugins.formats.corpora.any import read_corpus
 from discourse_plugins.structures.constituency import check_parse, read_parse
-from discourse_plugins.structures.intra_sentential import intra_sentential, sentence_index
+from discourse_plugins.structures.intra_sentential import intra_sentential
 from discourse_plugins.structures.relation_classes import GUM_CLASSES
+from discourse_plugins.structures.relation_subsets import sentence_index
 
 SAMPLE = Path(__file__).parents[2] / "fixtures" / "sample"
 

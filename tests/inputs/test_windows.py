@@ -2,22 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from discourse_plugins.inputs.wordpieces import (
-    MAX_WORD_PIECES,
-    MIN_WINDOW,
-    SPECIAL_PIECES,
-    cut_priorities,
-    cut_windows,
-)
+from discourse_plugins.inputs.windows import MIN_WINDOW, SPECIAL_PIECES, cut_priorities, cut_windows
+from discourse_plugins.inputs.wordpieces import MAX_WORD_PIECES
 from discourse_plugins.inputs.words import Words
-from discourse_plugins.structures.span import VISIBLE
-
-
-@given(st.text())
-def test_words_hold_every_visible_character_once(text):
-    words = Words(text)
-    pieces = [text[start:end] for start, end in zip(words.starts, words.ends, strict=True)]
-    assert "".join(pieces) == "".join(VISIBLE.findall(text))
 
 
 @given(
@@ -26,7 +13,7 @@ def test_words_hold_every_visible_character_once(text):
 )
 def test_windows_hold_every_word_once_and_fit(words, window):
     sizes, priorities = np.array(words).T
-    windows = list(cut_windows(np.cumsum(sizes), priorities, window))
+    windows = list(cut_windows(np.cumsum(sizes) - sizes, np.cumsum(sizes), priorities, window))
     assert [word for start, end in windows for word in range(start, end)] == list(range(len(words)))
     assert max(sizes[start:end].sum() for start, end in windows) <= window - SPECIAL_PIECES
 
@@ -36,7 +23,12 @@ def test_windows_start_at_sentences_or_at_the_given_units():
     piece_ends = np.arange(1, len(words) + 1)
 
     def starts(units):
-        return [start for start, _ in cut_windows(piece_ends, cut_priorities(words, units), 40)][1:]
+        return [
+            start
+            for start, _ in cut_windows(
+                piece_ends - 1, piece_ends, cut_priorities(words, units), 40
+            )
+        ][1:]
 
     assert {start % 7 for start in starts(None)} == {0}
     assert {start % 7 for start in starts(np.arange(3, len(words), 7))} == {3}

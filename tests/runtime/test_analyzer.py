@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 import discourse_plugins
 from discourse_plugins.errors import InputError, ModelError
 from discourse_plugins.runtime.analyzer import MAX_CHARACTERS
-from discourse_plugins.runtime.model_folder import BUNDLED, MANIFEST
+from discourse_plugins.runtime.locate import BUNDLED
+from discourse_plugins.runtime.manifest import MANIFEST
 from discourse_plugins.structures.span import VISIBLE
 from discourse_plugins.structures.tree import roots
 

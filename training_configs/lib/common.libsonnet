@@ -3,6 +3,7 @@
   reader(setup, layers, cut_at_edus=false):: {
     type: 'discourse_corpus',
     layers: layers,
+    language: setup.language,
     token_indexers: {
       tokens: {
         type: 'windowed_wordpieces',
@@ -20,13 +21,30 @@
 
   embedder(token_embedder):: { token_embedders: { tokens: token_embedder } },
 
+  // A further corpus is read with none of the main reader's own settings, such as its `classes`.
+  mixture(setup, main_reader):: {
+    type: 'corpus_mixture',
+    batch_size: 1,
+    corpora: {
+      [name]: setup.corpora[name] + if name == 'main' then {} else {
+        reader: { type: 'discourse_corpus', layers: main_reader.layers, language: setup.language }
+                + std.get(setup.corpora[name], 'reader', {}),
+      }
+      for name in std.objectFields(setup.corpora)
+    },
+  },
+
   // One document an update. `metric` picks the best epoch.
   training(setup, epochs, metric):: {
     train_data_path: setup.data('train'),
     validation_data_path: setup.data('dev'),
     test_data_path: setup.data('test'),
     datasets_for_vocab_creation: ['train'],
-    data_loader: { batch_size: 1, shuffle: true },
+    local config = self,
+    data_loader:
+      if setup.stream || std.length(setup.corpora) > 0
+      then $.mixture(setup, config.dataset_reader)
+      else { batch_size: 1, shuffle: true },
     validation_data_loader: { batch_size: 1 },
     trainer: {
       num_epochs: setup.epochs(epochs),
@@ -40,12 +58,17 @@
       },
       // A linear rise over the first tenth of the updates, then a linear fall.
       learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.1, ratio: 100 },
-      checkpointer: { type: 'atomic', keep_most_recent_by_count: 1 },
+      checkpointer: {
+        type: 'atomic',
+        keep_most_recent_by_count: 1,
+        [if setup.checkpoint_minutes != null then 'save_every_num_seconds']: 60 * setup.checkpoint_minutes,
+        [if setup.checkpoint_steps != null then 'save_every_num_batches']: setup.checkpoint_steps,
+      },
       run_confidence_checks: false,
     },
     evaluation: { batch_serializer: { type: 'documents' } },
     // With these inside, an archive needs no hub and no other file.
     include_in_archive: ['encoders', 'attached'],
-    model: { format_version: 1 },
+    model: { format_version: 2, language: setup.language },
   },
 }

@@ -11,6 +11,16 @@ local defaults = {
   // The path of a split, and further settings for the reader.
   data(split):: error 'the setup names no data',
   reader: {},
+  // The code of the texts' language.
+  language: 'en',
+  // Further corpora to train on, by name: `{ path, share, weight, reader }`. The one in `data` is
+  // called `main`.
+  corpora: {},
+  // Read JSON Lines from disk as they are needed, as a setup with `corpora` always does.
+  stream: false,
+  // How often to save a checkpoint, beside the one at the end of each epoch.
+  checkpoint_minutes: null,
+  checkpoint_steps: null,
   // A model proposes its number of epochs, and a setup may overrule it.
   epochs(proposed):: proposed,
   // Where the parser's resolver learns. On the parser's own documents, it is cross-fitted.

@@ -18,9 +18,9 @@ from discourse_plugins.formats.pdtb import read_pdtb
 from discourse_plugins.formats.text import AnyPath, read_text
 from discourse_plugins.structures.constituency import check_parse, read_parses
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.intra_sentential import senses_of, with_senses
 from discourse_plugins.structures.relation import Relation
 from discourse_plugins.structures.relation_classes import coarsened, gum_class
+from discourse_plugins.structures.relation_subsets import senses_of, with_senses
 from discourse_plugins.structures.span import Span, spans_of
 
 logger = logging.getLogger(__name__)

@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
-from discourse_plugins.dataset_readers.example import SENSE_LABELS, TYPE_LABELS, Example
+from discourse_plugins.dataset_readers.example import Example
 from discourse_plugins.decoding.clause_relations import (
     ARG1,
     ARG2,
     CLAUSE_ROLES,
     OUTSIDE,
+    RelationDecoder,
     same_sentence_mask,
 )
 from discourse_plugins.errors import ModelError
@@ -28,11 +30,17 @@ from discourse_plugins.modules.heads.head import (
     vocabulary_labels,
 )
 from discourse_plugins.modules.node_encoders import summarise_ranges
-from discourse_plugins.structures.intra_sentential import intra_sentential, sentence_index
+from discourse_plugins.structures.layers.relations import SENSE_LABELS, TYPE_LABELS
 from discourse_plugins.structures.relation import level2
+from discourse_plugins.structures.relation_subsets import (
+    ALL,
+    IMPLICIT_IN_SENTENCE,
+    RelationSubset,
+    sentence_index,
+)
 from discourse_plugins.structures.span import Offsets
 
-_IMPLICIT, _EXPLICIT = range(2)
+_IN_SUBSET, _EXPLICIT = range(2)
 
 
 class ClauseScorer(nn.Module):
@@ -112,10 +120,13 @@ class ClauseRelationHead(DocumentHead):
     keep_linked : `bool`, optional (default = `False`)
         Also learn and score implicit relations that are linked to an explicit one.
     learn_explicit : `bool`, optional (default = `True`)
-        Learn arguments and senses from explicit relations too. They are never predicted.
+        Learn arguments and senses from explicit relations too. They are predicted only if they
+        are in the `subset`.
+    subset : `str`, optional (default = `"implicit-in-sentence"`)
+        Which relations are predicted and scored: these, or `in-sentence`.
     """
 
-    layer = "relations"
+    decoder_class = RelationDecoder
 
     def __init__(
         self,
@@ -127,20 +138,23 @@ class ClauseRelationHead(DocumentHead):
         dropout: float = 0.2,
         keep_linked: bool = False,
         learn_explicit: bool = True,
+        subset: str = IMPLICIT_IN_SENTENCE,
     ) -> None:
         super().__init__()
-        self._senses = vocabulary_labels(vocab, SENSE_LABELS)
-        self._types = vocabulary_labels(vocab, TYPE_LABELS)
+        if subset == ALL:
+            raise ConfigurationError("clause_relations finds relations only inside sentences")
+        self._subset = RelationSubset(subset, keep_linked)
+        self._senses = vocabulary_labels(vocab, self._subset.namespace(SENSE_LABELS))
+        self._types = vocabulary_labels(vocab, self._subset.namespace(TYPE_LABELS))
         if not self._senses:
-            raise ModelError("the training data has no implicit relation inside a sentence")
+            raise ModelError(f"the training data has no {self._subset.noun}")
         self.clauses = ClauseScorer(
             input_dim, hidden_size, reach, len(self._senses), len(self._types), dropout
         )
         self._reach = reach
         self._threshold = threshold
-        self._keep_linked = keep_linked
         self._learn_explicit = learn_explicit
-        self.metric = RelationMetric(keep_linked)
+        self.metric = RelationMetric(keep_linked, subset)
 
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
         if not (example.document.has("relations") and example.document.edus):
@@ -197,11 +211,9 @@ class ClauseRelationHead(DocumentHead):
             and relation.type == "Explicit"
             and sentence_index(document.sentences, relation) is not None
         ]
-        implicit = [
-            (_IMPLICIT, r) for r in intra_sentential(document, keep_linked=self._keep_linked)
-        ]
+        wanted = [(_IN_SUBSET, r) for r in self._subset(document)]
         edus = np.array(document.edus)
-        for kind, relation in explicit + implicit:  # where two share an anchor, the later stays
+        for kind, relation in explicit + wanted:  # where two share an anchor, the later stays
             tags = np.select(
                 [_mostly_in(edus, relation.arg2), _mostly_in(edus, relation.arg1)],
                 [ARG2, ARG1],

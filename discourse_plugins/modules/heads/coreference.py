@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from discourse_plugins.dataset_readers.example import Example
-from discourse_plugins.decoding.clusters import WordTraits, best_spans
+from discourse_plugins.decoding.clusters import ClusterDecoder, WordTraits, best_spans
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.metrics.layers import CoreferenceMetric
 from discourse_plugins.modules.heads.head import DocumentHead, new_tensor
@@ -19,6 +19,7 @@ from discourse_plugins.modules.span_ranking import (
     MentionEncoder,
     SpanScorer,
 )
+from discourse_plugins.structures.layers.coreference import MARKED_MENTIONS
 from discourse_plugins.structures.span import Offsets
 
 _ANAPHORS_A_BLOCK = 1024
@@ -26,17 +27,23 @@ _ANAPHORS_A_BLOCK = 1024
 
 @dataclass(frozen=True)
 class GoldSpans:
-    """Arrays by first word and width. Entities are numbered from 1."""
+    """Arrays by first word and width. Entities are numbered from 1.
+
+    `is_judged` has the spans whose links the corpus knows, which is all unless it has a scope.
+    """
 
     traits: WordTraits
     possible: np.ndarray
     entities: np.ndarray
     refers: np.ndarray
+    is_judged: np.ndarray
 
 
 @DocumentHead.register("coreference")
 class CoreferenceHead(DocumentHead):
     """Coarse-to-fine span ranking, with string-match and distance features.
+
+    From a document with a `cluster_scope` it learns only the links of the marked mentions.
 
     # Parameters
 
@@ -61,7 +68,7 @@ class CoreferenceHead(DocumentHead):
         Words of different groups, such as "he" and "she", are never put in one cluster.
     """
 
-    layer = "clusters"
+    decoder_class = ClusterDecoder
 
     def __init__(
         self,
@@ -97,14 +104,18 @@ class CoreferenceHead(DocumentHead):
             return None
         gold = self.cached(example, self._gold_spans)
         scores, referring_scores = self.spans(vectors)
-        possible = new_tensor(vectors, gold.possible).float()
-        loss = self._mention_weight * _summed_loss(scores, gold.entities > 0, possible)
+        only_marked = example.document.cluster_scope == MARKED_MENTIONS
+        # A marked mention that is linked to no other marked one may be linked to an unmarked one.
+        is_known = gold.is_judged & (gold.entities > 0) if only_marked else gold.is_judged
+        loss = self._mention_weight * _summed_loss(scores, gold.entities > 0, is_known)
         if self._singleton_weight and example.document.has("mentions"):
             loss = loss + self._singleton_weight * _summed_loss(
-                referring_scores, gold.refers, possible
+                referring_scores, gold.refers, gold.is_judged
             )
 
         ranked = np.where(gold.possible, scores.detach().cpu().numpy(), -np.inf)
+        if only_marked:
+            ranked[gold.is_judged] = np.inf
         spans = best_spans(ranked, self._spans_per_word, floor=-np.inf)
         cells = spans[:, 0] * self._max_width + spans[:, 1] - spans[:, 0] - 1
         fingerprints = new_tensor(vectors, gold.traits.fingerprints(0, len(vectors)))
@@ -114,21 +125,30 @@ class CoreferenceHead(DocumentHead):
             scores.flatten().index_select(0, new_tensor(vectors, cells)),
         )
         entities = new_tensor(vectors, gold.entities.ravel()[cells])
+        is_judged = new_tensor(vectors, gold.is_judged.ravel()[cells])
+        is_candidate = is_judged if only_marked else torch.ones_like(is_judged)
         for start in range(0, len(spans), _ANAPHORS_A_BLOCK):
             block = slice(max(0, start - self._max_distance), start + _ANAPHORS_A_BLOCK)
             in_reach = [array[block] for array in mentions]
-            loss = loss + self._ranking_loss(in_reach, entities[block], start - block.start)
+            losses = self._ranking_losses(
+                in_reach, entities[block], is_candidate[block], start - block.start
+            )
+            loss = loss + losses[is_judged[start : block.stop]].sum()
         return loss / len(spans)
 
-    def _ranking_loss(self, mentions: Sequence[Tensor], entities: Tensor, first: int) -> Tensor:
-        """The negative log-probability of all right antecedents, or of none where none is."""
+    def _ranking_losses(
+        self, mentions: Sequence[Tensor], entities: Tensor, is_candidate: Tensor, first: int
+    ) -> Tensor:
+        """For each span from `first` on, the negative log-probability of all its right
+        antecedents, or of having none where none is right."""
         anaphors = torch.arange(first, len(entities), device=entities.device)
         candidates, scores = self.antecedents(*mentions, anaphors)
+        scores = scores.masked_fill(~is_candidate[candidates], IMPOSSIBLE)
         own = entities[first:].unsqueeze(1)
         is_right = (entities[candidates] == own) & (own > 0) & (scores > IMPOSSIBLE / 2)
         is_right = torch.cat([~is_right.any(1, keepdim=True), is_right], dim=1)
         scores = nn.functional.pad(scores, (1, 0))
-        return (scores.logsumexp(1) - scores.masked_fill(~is_right, -torch.inf).logsumexp(1)).sum()
+        return scores.logsumexp(1) - scores.masked_fill(~is_right, -torch.inf).logsumexp(1)
 
     def networks(self) -> dict[str, nn.Module]:
         return {"spans": self.spans, "mentions": self.mentions, "antecedents": self.antecedents}
@@ -167,9 +187,11 @@ class CoreferenceHead(DocumentHead):
         for number, cluster in enumerate(example.document.clusters, 1):
             entities[cells(cluster)] = number
         refers[cells(example.document.mentions)] = True
-        return GoldSpans(traits, possible, entities, refers)
+        is_marked = refers | (entities > 0)
+        is_judged = possible & is_marked if example.document.cluster_scope else possible
+        return GoldSpans(traits, possible, entities, refers, is_judged)
 
 
-def _summed_loss(scores: Tensor, is_true: np.ndarray, weights: Tensor) -> Tensor:
-    targets = new_tensor(scores, is_true).float()
+def _summed_loss(scores: Tensor, is_true: np.ndarray, is_counted: np.ndarray) -> Tensor:
+    targets, weights = (new_tensor(scores, array).float() for array in (is_true, is_counted))
     return nn.functional.binary_cross_entropy_with_logits(scores, targets, weights, reduction="sum")

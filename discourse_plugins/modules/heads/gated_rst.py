@@ -10,7 +10,7 @@ from allennlp.data import Vocabulary
 from torch import Tensor
 
 from discourse_plugins.dataset_readers.example import Example
-from discourse_plugins.decoding.passages import LayerDecoder
+from discourse_plugins.decoding.decoder import Decoder
 from discourse_plugins.decoding.state_features import StateFeatures
 from discourse_plugins.decoding.trees import StateScores, TreeDecoder
 from discourse_plugins.inputs.words import Words
@@ -37,7 +37,7 @@ class GatedRstHead(RstHead):
         mentions = _mention_words(vectors, example.words, example.given)
         return _apply(self.node_gate, nodes, states, mentions)
 
-    def decoder(self, vectors: Tensor, words: Words, document: Document) -> LayerDecoder:
+    def decoder(self, vectors: Tensor, words: Words, document: Document) -> Decoder:
         # States come one at a time, which a CPU scores faster than a GPU.
         head = copy.deepcopy(self).cpu() if vectors.is_cuda else self
         mentions = _mention_words(vectors.cpu(), words, document)
@@ -54,7 +54,7 @@ class GatedRstHead(RstHead):
 
                 return score
 
-        return GatedTreeDecoder(self.trained_layer(), words)
+        return GatedTreeDecoder(self.trained_layer(), words, document)
 
 
 def _mention_words(vectors: Tensor, words: Words, document: Document) -> tuple[Tensor, ...]:

@@ -10,8 +10,8 @@ from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
 from discourse_plugins.dataset_readers.example import Example
-from discourse_plugins.decoding.analysis import DECODERS
-from discourse_plugins.decoding.passages import LayerDecoder, Network, TrainedLayer
+from discourse_plugins.decoding.decoder import Decoder
+from discourse_plugins.decoding.passages import Network, TrainedLayer
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.metrics.layers import DocumentMetric
 from discourse_plugins.structures.document import Document
@@ -23,13 +23,18 @@ Targets = TypeVar("Targets")
 class DocumentHead(nn.Module, Registrable):
     """Learns from a document's word vectors.
 
-    `layer` names the Document layer that it predicts, and is None where it only trains the
-    encoder. Its `networks` are all that decoding calls, so they are also what is exported.
+    `decoder_class` turns its scores into layers, and is None where it only trains the encoder.
+    Its `networks` are all that the decoder calls, so they are also what is exported.
     """
 
-    layer: str | None = None
+    decoder_class: type[Decoder] | None = None
     metric: DocumentMetric | None = None
     needs_clusters = False
+
+    @property
+    def layer(self) -> str | None:
+        """The main layer that it predicts."""
+        return self.decoder_class.provides[0] if self.decoder_class else None
 
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
         """None where the example has nothing for this head to learn."""
@@ -53,9 +58,14 @@ class DocumentHead(nn.Module, Registrable):
         networks = {name: _on_arrays(module, device) for name, module in self.networks().items()}
         return TrainedLayer(networks, self.settings(), self.weights())
 
-    def decoder(self, vectors: Tensor, words: Words, document: Document) -> LayerDecoder:
-        assert self.layer
-        return DECODERS[self.layer](self.trained_layer(), words)
+    def decoder(self, vectors: Tensor, words: Words, document: Document) -> Decoder:
+        assert self.decoder_class
+        return self.decoder_class(self.trained_layer(), words, document)
+
+    def score(self, example: Example, predicted: Document) -> None:
+        """Add a gold example to the metric, if it has this head's layer."""
+        if self.metric and self.layer and example.document.has(self.layer):
+            self.metric([example.document], [predicted])
 
     def cached(self, example: Example, work_out: Callable[[Example], Targets]) -> Targets:
         if self not in example.cache:

@@ -12,12 +12,8 @@ from allennlp.common import Lazy
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
-from discourse_plugins.dataset_readers.example import (
-    RST_FINE_LABELS,
-    RST_LABELS,
-    RST_PAIR_LABELS,
-    Example,
-)
+from discourse_plugins.dataset_readers.example import Example
+from discourse_plugins.decoding.segments import given_labels, passage_starts
 from discourse_plugins.decoding.state_features import (
     ORGANISATIONAL_FEATURES,
     ROLES,
@@ -26,7 +22,7 @@ from discourse_plugins.decoding.state_features import (
     StateFeatures,
     role_edus,
 )
-from discourse_plugins.decoding.trees import TableScores, walk
+from discourse_plugins.decoding.trees import TableScores, TreeDecoder, walk
 from discourse_plugins.errors import ModelError
 from discourse_plugins.metrics.layers import ParsevalMetric
 from discourse_plugins.modules.heads.head import (
@@ -39,6 +35,7 @@ from discourse_plugins.modules.heads.head import (
 from discourse_plugins.modules.node_encoders import NodeEncoder, NuclearEduEncoder
 from discourse_plugins.modules.state_scorer import StateScorer
 from discourse_plugins.structures.annotated_tree import binarise
+from discourse_plugins.structures.layers.trees import RST_FINE_LABELS, RST_LABELS, RST_PAIR_LABELS
 from discourse_plugins.structures.oracle import Oracle
 from discourse_plugins.structures.transitions import ACTIONS, State
 from discourse_plugins.structures.tree import NUCLEARITIES
@@ -77,7 +74,7 @@ class RstHead(DocumentHead):
         Above 1, the sampled parse makes more mistakes than the model would.
     """
 
-    layer = "rst"
+    decoder_class = TreeDecoder
 
     def __init__(
         self,
@@ -120,7 +117,7 @@ class RstHead(DocumentHead):
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
         if not example.document.rst:
             return None
-        edus = self.node_encoder(vectors, new_tensor(vectors, example.edus))
+        edus = self._edu_vectors(vectors, example)
         targets = self.cached(example, self._gold_targets)
         if self.training and random.random() < self._exploration:
             targets = self._targets(
@@ -170,6 +167,18 @@ class RstHead(DocumentHead):
 
     def weights(self) -> dict[str, np.ndarray]:
         return self.scorer.tables(self.node_encoder.edu_dim)
+
+    def _edu_vectors(self, vectors: Tensor, example: Example) -> Tensor:
+        """A passage at a time, as in decoding, so that a BiLSTM has the same context in both."""
+        starts = passage_starts(given_labels(example.words, example.document))
+        passages = np.split(example.edus, np.searchsorted(example.edus[:, 0], starts[1:]))
+        return torch.cat(
+            [
+                self.node_encoder(vectors, new_tensor(vectors, edus))
+                for edus in passages
+                if len(edus)
+            ]
+        )
 
     def _features(self, example: Example) -> StateFeatures:
         paragraphs = example.words.paragraph_numbers[example.edus[:, 0]]

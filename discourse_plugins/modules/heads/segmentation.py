@@ -2,13 +2,22 @@
 
 import numpy as np
 import torch
+from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
-from discourse_plugins.dataset_readers.example import Example
-from discourse_plugins.decoding.segments import LABELS, given_labels
+from discourse_plugins.dataset_readers.example import ANNOTATED_SENTENCES, LAYER_LABELS, Example
+from discourse_plugins.decoding.segments import (
+    INSIDE,
+    LABELS,
+    NEW_EDU,
+    NEW_SENTENCE,
+    Segmentation,
+    given_labels,
+)
 from discourse_plugins.metrics.layers import SegmentationMetric
-from discourse_plugins.modules.heads.head import DocumentHead, new_tensor
-from discourse_plugins.structures.intra_sentential import intra_sentential
+from discourse_plugins.modules.heads.head import DocumentHead, new_tensor, vocabulary_labels
+from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.relation_subsets import IMPLICIT_IN_SENTENCE, RelationSubset
 
 
 class BoundaryScorer(nn.Module):
@@ -30,37 +39,51 @@ class BoundaryScorer(nn.Module):
 class SegmentationHead(DocumentHead):
     """Labels each word as inside an EDU, the start of one, or the start of a sentence.
 
+    A document teaches only what its corpus annotates, so one with sentences alone says nothing of
+    the EDUs in them. Sentences cut by rule are learnt only if no corpus has real ones.
+
     # Parameters
 
     hidden_size : `int`, optional (default = `256`)
     dropout : `float`, optional (default = `0.2`)
     argument_weight : `float`, optional (default = `1`)
-        How much the loss counts a boundary at the edge of an implicit relation's argument.
+        How much the loss counts a boundary at the edge of a relation's argument.
         To miss one loses the relation, whereas a spare boundary seldom does.
+    subset : `str`, optional (default = `"implicit-in-sentence"`)
+        The relations that `argument_weight` applies to: these, `in-sentence` or `all`.
     """
 
-    layer = "edus"
+    decoder_class = Segmentation
 
     def __init__(
         self,
+        vocab: Vocabulary,
         input_dim: int,
         hidden_size: int = 256,
         dropout: float = 0.2,
         argument_weight: float = 1.0,
+        subset: str = IMPLICIT_IN_SENTENCE,
     ) -> None:
         super().__init__()
         self._argument_weight = argument_weight
+        self._subset = RelationSubset(subset)
+        self._knows_sentences = ANNOTATED_SENTENCES in vocabulary_labels(vocab, LAYER_LABELS)
         self.boundaries = BoundaryScorer(input_dim, hidden_size, dropout)
         self.metric = SegmentationMetric()
 
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
-        if not example.document.has("edus") or len(vectors) < 2:
+        document = example.document
+        if not (document.has("edus") or document.has("sentences")) or len(vectors) < 2:
             return None
-        labels, weights = (
-            new_tensor(vectors, row[1:]) for row in self.cached(example, self._targets)
-        )
-        losses = nn.functional.cross_entropy(self.boundaries(vectors), labels, reduction="none")
+        targets = self.cached(example, self._targets)
+        is_possible, weights = (new_tensor(vectors, array[1:]) for array in targets)
+        logits = self.boundaries(vectors)
+        losses = logits.logsumexp(1) - logits.masked_fill(~is_possible, -torch.inf).logsumexp(1)
         return (weights * losses).mean()
+
+    def score(self, example: Example, predicted: Document) -> None:
+        assert self.metric
+        self.metric([example.annotated], [predicted])
 
     def networks(self) -> dict[str, nn.Module]:
         return {"boundaries": self.boundaries}
@@ -69,10 +92,16 @@ class SegmentationHead(DocumentHead):
         return {"boundaries": (words,)}
 
     def _targets(self, example: Example) -> tuple[np.ndarray, np.ndarray]:
-        """Each word's label, and its weight in the loss."""
+        """Which labels each word may have, and its weight in the loss."""
         document, words = example.document, example.words
         weights = np.ones(len(words) + 1, np.float32)
         if document.has("sentences", "relations"):
-            pieces = [piece for r in intra_sentential(document) for piece in (*r.arg1, *r.arg2)]
+            pieces = [piece for r in self._subset(document) for piece in (*r.arg1, *r.arg2)]
             weights[words.covering(pieces)] = self._argument_weight
-        return given_labels(words, document), weights[:-1]
+        labels = given_labels(words, document)
+        is_possible = labels[:, None] == np.array(LABELS)
+        if not document.has("edus"):
+            is_possible[labels == INSIDE, NEW_EDU] = True
+        elif example.has_rule_sentences and self._knows_sentences:
+            is_possible[np.ix_(labels != INSIDE, [NEW_EDU, NEW_SENTENCE])] = True
+        return is_possible, weights[:-1]

@@ -4,7 +4,7 @@ import numpy as np
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
-from discourse_plugins.dataset_readers.example import Example, word_tag_namespace
+from discourse_plugins.dataset_readers.example import Example
 from discourse_plugins.modules.heads.head import (
     IGNORED,
     DocumentHead,
@@ -12,6 +12,7 @@ from discourse_plugins.modules.heads.head import (
     label_ids,
     vocabulary_labels,
 )
+from discourse_plugins.structures.layers.syntax import word_tag_namespace
 
 
 @DocumentHead.register("word_tags")

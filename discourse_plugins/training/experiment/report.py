@@ -12,10 +12,10 @@ from discourse_plugins.formats.text import write_all_atomically
 from discourse_plugins.scoring.bootstrap import SAMPLES
 from discourse_plugins.scoring.confusion_picture import draw_confusion, sense_confusion
 from discourse_plugins.scoring.report_tables import (
-    TITLES,
     detail_tables,
     figure_title,
     interval_text,
+    section_titles,
 )
 from discourse_plugins.scoring.tables import Table, markdown_text
 from discourse_plugins.training.experiment.plan import Plan
@@ -102,7 +102,7 @@ def _summary(results: Results) -> str:
 
 
 def _tables(results: Results) -> Iterator[Table]:
-    for section, title in TITLES.items():
+    for section, title in section_titles().items():
         columns = {
             figure_title(figure.partition(".")[2], section): configs
             for figure, configs in results.figures.items()

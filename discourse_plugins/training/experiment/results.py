@@ -12,11 +12,9 @@ from typing import Any
 
 from discourse_plugins.errors import InputError, located
 from discourse_plugins.formats.files import read_documents
-from discourse_plugins.scoring import bootstrap
+from discourse_plugins.scoring import bootstrap, scorers
 from discourse_plugins.scoring.counts import Counts, total
 from discourse_plugins.scoring.report import (
-    LAYERS,
-    SECTIONS,
     Comparison,
     compare,
     headline_figures,
@@ -127,13 +125,13 @@ def collect_results(
 
 def _details(config: _Scored) -> dict[str, Any]:
     sections = {figure.partition(".")[0] for figure in config.values}
-    layers = [layer for section, (layer, _) in SECTIONS.items() if section in sections]
+    layers = [layer for section, (layer, _) in scorers.sections().items() if section in sections]
     documents = [total(seeds) for seeds in zip(*config.system, strict=True)]
     return report_of(documents, layers, intervals=True)
 
 
 def _figures(names: list[str], counts: Counts) -> dict[str, float]:
-    figures = headline_figures(counts, LAYERS)
+    figures = headline_figures(counts, list(scorers.SCORERS))
     return {name: figures.get(name, 0.0) for name in names}
 
 

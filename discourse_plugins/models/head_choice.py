@@ -1,0 +1,56 @@
+"""Which corpora each head learns from, and which head gives each layer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+
+from discourse_plugins.dataset_readers.example import LAYER_LABELS, corpus_namespace
+from discourse_plugins.modules.heads.head import DocumentHead, vocabulary_labels
+
+
+def corpora_vocabulary(vocab: Vocabulary, corpora: Sequence[str]) -> Vocabulary:
+    """The vocabulary that these corpora would have made by themselves."""
+    namespaces = sorted(vocab.get_namespaces())
+    labels: dict[str, Counter[str]] = defaultdict(Counter)
+    for corpus in corpora:
+        if corpus_namespace(corpus, LAYER_LABELS) not in namespaces:
+            raise ConfigurationError(
+                f"head_corpora names {corpus!r}, which is none of the data loader's corpora"
+            )
+        prefix = corpus_namespace(corpus, "")
+        for namespace in (each for each in namespaces if each.startswith(prefix)):
+            labels[namespace.removeprefix(prefix)].update(vocabulary_labels(vocab, namespace))
+    return Vocabulary(tokens_to_add={namespace: list(own) for namespace, own in labels.items()})
+
+
+def output_heads(
+    heads: Mapping[str, DocumentHead], outputs: Mapping[str, str], is_trained: bool
+) -> dict[str, DocumentHead]:
+    """The head that gives each layer. Where several could, `outputs` must name one."""
+    candidates = defaultdict(list)
+    for name, head in heads.items():
+        if head.layer:
+            candidates[head.layer].append(name)
+    for layer, name in outputs.items():
+        if name not in candidates.get(layer, ()):
+            raise ConfigurationError(f"outputs names {name!r}, which is no head of {layer!r}")
+    chosen: dict[str, DocumentHead] = {}
+    providers: dict[str, str] = {}
+    for layer, names in candidates.items():
+        # An archive of version 1 could not name its output, and gave the last head's.
+        if len(names) > 1 and layer not in outputs and not is_trained:
+            raise ConfigurationError(
+                f"the heads {' and '.join(names)} each predict {layer}: say which is the output, "
+                f"as in `outputs: {{ {layer}: '{names[0]}' }}`"
+            )
+        name = outputs.get(layer, names[-1])
+        chosen[layer] = head = heads[name]
+        assert head.decoder_class
+        for provided in head.decoder_class.provides:
+            if providers.setdefault(provided, name) != name:
+                raise ConfigurationError(
+                    f"the heads {providers[provided]} and {name} would both give {provided}"
+                )
+    return chosen
