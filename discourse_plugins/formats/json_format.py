@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
-from discourse_plugins.errors import FormatError
+from discourse_plugins.errors import DiscourseError, FormatError
 from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.structures.annotated_tree import binarise
 from discourse_plugins.structures.document import Document
@@ -17,6 +18,14 @@ from discourse_plugins.structures.span import VISIBLE, Offsets
 from discourse_plugins.structures.tree import check_tree
 
 VERSION = 1
+
+# A wrong value under one of these keys is an error. Any other key may be the user's own, since
+# the first release ignored it, so a value there that makes no layer is kept in `meta`.
+_STRICT_LAYERS = (
+    *("sentences", "edus", "rst", "annotated_rst", "inventory", "relations"),
+    *("clusters", "mentions", "words", "word_tags", "parses"),
+)
+_OWN_KEYS = ("id", "text", "version", *_STRICT_LAYERS)
 
 # Lone surrogates have no UTF-8, and some programs end a line at the other three.
 _NEEDS_ESCAPE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
@@ -35,7 +44,7 @@ def to_json(document: Document) -> dict[str, Any]:
 def from_json(obj: Any, default_id: str = "") -> Document:
     """Read what `to_json` gives, or a `text`, or `edus` or `sentences` as strings.
 
-    A key whose value is null counts as absent, and unknown keys are ignored.
+    A layer whose value is null counts as absent. The object's other keys come back in `meta`.
     """
     if not isinstance(obj, dict):
         raise wrong_value("a document", 'an object such as {"text": "..."}', obj)
@@ -52,7 +61,9 @@ def from_json(obj: Any, default_id: str = "") -> Document:
         for name in ("edus", "sentences")
         if isinstance(given.get(name), list) and given[name] and isinstance(given[name][0], str)
     }
-    layers = {name: LAYERS[name].from_json(given[name], name) for name in LAYERS if name in given}
+    layers = {
+        name: LAYERS[name].from_json(given[name], name) for name in _STRICT_LAYERS if name in given
+    }
     if "text" in given:
         text = string(given["text"], "text")
     elif pieces:
@@ -71,7 +82,26 @@ def from_json(obj: Any, default_id: str = "") -> Document:
     document = Document(text, id, **layers)
     if "rst" in layers:  # the Document has then checked that tree alone
         check_tree(binarise(document.annotated_rst), len(document.edus))
-    return document
+    return _with_other_keys(document, {key: obj[key] for key in obj if key not in _OWN_KEYS})
+
+
+def _with_other_keys(document: Document, others: dict[str, Any]) -> Document:
+    """The document with each of these values as a layer if it makes one, and else in `meta`."""
+    for name, layer in LAYERS.items():
+        if others.get(name) is None:
+            others.pop(name, None)
+        elif name != "meta":
+            with suppress(DiscourseError):
+                document = document.replace(**{name: layer.from_json(others[name], name)})
+                del others[name]
+    if not others:
+        return document
+    meta = others.get("meta")
+    # Where a key stands both in `meta` and beside it, merging the two would lose a value.
+    if isinstance(meta, dict) and meta.keys().isdisjoint(others.keys() - {"meta"}):
+        del others["meta"]
+        others = meta | others
+    return document.replace(meta=others)
 
 
 def _piece(value: Any, place: str) -> str:

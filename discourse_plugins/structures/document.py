@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from discourse_plugins.structures.annotated_tree import Branch, DeclaredRelation, binarise
+from discourse_plugins.structures.block import Block
 from discourse_plugins.structures.joining import gap_between
 from discourse_plugins.structures.layers import LAYERS
 from discourse_plugins.structures.outline import outline
@@ -21,6 +22,9 @@ class Document:
     one that is present and holds nothing. Each layer is a keyword argument and an attribute.
     `structures/layers` defines these, and `register_layer` adds others:
 
+    - `markup`, `blocks`: how the text is written, such as `markdown`, and its headings,
+      paragraphs, lists and turns.
+    - `meta`: the user's own data about the text, as a dict.
     - `sentences`, `edus`: spans in text order.
     - `rst`: the inner nodes of the binarised tree or forest, parents first.
     - `relations`: PDTB-style relations.
@@ -32,6 +36,9 @@ class Document:
       constituency tree a sentence.
     """
 
+    markup: str
+    meta: dict[str, Any]
+    blocks: tuple[Block, ...]
     sentences: tuple[Span, ...]
     edus: tuple[Span, ...]
     rst: tuple[RstNode, ...]

@@ -1,4 +1,5 @@
 import copy
+import datetime
 import json
 
 import pytest
@@ -33,6 +34,12 @@ EVERY_LAYER = NOTE | {
     "word_tags": {"pos": ["NNP"]},
     "mentions": [[0, 2]],
     "parses": ["(S Bo)"],
+    "markup": "markdown",
+    "meta": {"stars": 4},
+    "blocks": [
+        {"kind": "turn", "speaker": "Al", "span": [0, 23]},
+        {"kind": "heading", "level": 1, "span": [0, 6]},
+    ],
 }
 
 
@@ -100,3 +107,33 @@ def test_a_wrong_value_anywhere_is_refused_or_makes_a_sound_document(wrong):
         except DiscourseError:
             continue
         assert from_json(to_json(document)) == document
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        {"stars": 1, "seen": None},
+        {"markup": 0.15},
+        {"markup": "latex"},
+        {"meta": "from the web"},
+        {"meta": {"stars": 1}, "stars": 2},
+        {"blocks": 3},
+        {"blocks": [{"kind": "paragraph", "span": [0, 99]}]},
+        {"blocks": [{"kind": "item", "span": [0, 5]}, {"kind": "item", "span": [3, 9]}]},
+        {"cluster_scope": "regional"},
+    ],
+)
+def test_other_keys_and_values_that_make_no_layer_come_back_in_meta(others):
+    document = from_json({"text": "It broke."} | others)
+    assert (document.layers, document.meta) == (("meta",), others)
+    assert to_json(from_json(to_json(document)))["meta"] == others
+
+
+def test_other_keys_join_a_given_meta():
+    document = from_json({"text": "a", "meta": {"stars": 1}, "shop": "b", "markup": "HTML"})
+    assert (document.meta, document.markup) == ({"stars": 1, "shop": "b"}, "html")
+
+
+def test_meta_is_written_as_valid_json():
+    document = from_json({"text": "a", "stars": float("nan"), "day": datetime.date(2020, 1, 2)})
+    assert to_json(document)["meta"] == {"stars": None, "day": "2020-01-02"}
