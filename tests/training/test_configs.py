@@ -25,7 +25,11 @@ def test_every_config_builds_its_data_model_and_trainer(name, tiny_encoder, tmp_
     train_attached_here(monkeypatch)
     glove = tmp_path / "glove.txt"
     glove.write_text("the" + " 0.5" * 100 + "\n")
-    variables = CORPORA | {"PTB": "fixtures/pdtb3/treebank", "GLOVE": str(glove)}
+    variables = CORPORA | {
+        "PTB": "fixtures/pdtb3/treebank",
+        "GLOVE": str(glove),
+        "PCC": "fixtures/sample",
+    }
     config = without_random_split(with_resolver(name, tiny_encoder, variables=variables))
     train(config, tmp_path / "run", dry_run=True)
     assert (tmp_path / "run" / "vocabulary").is_dir()

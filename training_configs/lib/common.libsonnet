@@ -1,9 +1,12 @@
 // The parts that every model on the windowed embedder shares.
+local options = import 'options.libsonnet';
+local option(setup, key) = if key in setup then setup[key] else options[key];
+
 {
   reader(setup, layers, cut_at_edus=false):: {
     type: 'discourse_corpus',
     layers: layers,
-    language: setup.language,
+    language: option(setup, 'language'),
     token_indexers: {
       tokens: {
         type: 'windowed_wordpieces',
@@ -17,7 +20,7 @@
   encoder(setup):: { type: 'windowed_transformer', model_name: setup.encoder, window: setup.window },
 
   // Word shapes show capitals and gaps, which an uncased encoder cannot see.
-  shaped_encoder(setup):: self.encoder(setup) + setup.noise + { word_shapes: true },
+  shaped_encoder(setup):: self.encoder(setup) + setup.noise + { word_shapes: option(setup, 'word_shapes') },
 
   embedder(token_embedder):: { token_embedders: { tokens: token_embedder } },
 
@@ -42,8 +45,8 @@
     datasets_for_vocab_creation: ['train'],
     local config = self,
     data_loader:
-      if setup.stream || std.length(setup.corpora) > 0
-      then $.mixture(setup, config.dataset_reader)
+      if option(setup, 'stream') || std.length(option(setup, 'corpora')) > 0
+      then $.mixture(options + setup, config.dataset_reader)
       else { batch_size: 1, shuffle: true },
     validation_data_loader: { batch_size: 1 },
     trainer: {
@@ -61,14 +64,14 @@
       checkpointer: {
         type: 'atomic',
         keep_most_recent_by_count: 1,
-        [if setup.checkpoint_minutes != null then 'save_every_num_seconds']: 60 * setup.checkpoint_minutes,
-        [if setup.checkpoint_steps != null then 'save_every_num_batches']: setup.checkpoint_steps,
+        [if option(setup, 'checkpoint_minutes') != null then 'save_every_num_seconds']: 60 * option(setup, 'checkpoint_minutes'),
+        [if option(setup, 'checkpoint_steps') != null then 'save_every_num_batches']: option(setup, 'checkpoint_steps'),
       },
       run_confidence_checks: false,
     },
     evaluation: { batch_serializer: { type: 'documents' } },
     // With these inside, an archive needs no hub and no other file.
     include_in_archive: ['encoders', 'attached'],
-    model: { format_version: 2, language: setup.language },
+    model: { format_version: 2, language: option(setup, 'language') },
   },
 }

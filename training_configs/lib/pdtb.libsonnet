@@ -22,6 +22,7 @@ local reader(setup, type, layers) = common.reader(setup, layers) { type: type };
 
 // A model that learns from batches of sentences or arguments, and is scored on whole documents.
 local itemised(setup, type, tree, epochs, metric) = common.training(setup, epochs, metric) {
+  assert std.get(setup, 'corpora', {}) == {} : 'a tagger or a sense classifier learns from one corpus: leave out `corpora`',
   dataset_reader: self.validation_dataset_reader { whole_documents: false },
   validation_dataset_reader:
     reader(setup, type, ['relations'] + if tree then ['parses'] else []) { trees: tree },
@@ -51,7 +52,7 @@ local tagger(setup, embedder, fine_tuned, tree, epochs) =
 {
   setups:: {
     // Any setup of setups.libsonnet, such as `files('data/%s.jsonl')`, made fit for these models.
-    of(setup):: setup + small,
+    of(setup):: setup + small + { known_keys+:: std.objectFieldsAll(small) },
     // Enough updates to find some relations. As in PDTB-3, the sample's arguments leave out the
     // punctuation at their edges, which its EDUs have.
     sample: self.of(shared.sample) { batch_size: 4, cut_at_arguments: true, epochs(proposed):: 6 },

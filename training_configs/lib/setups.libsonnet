@@ -1,6 +1,9 @@
 // A setup says where the data is, which encoder reads it and how fast it learns.
 // Every model in this folder is a function of a setup, and `setup { window: 128 }` changes one.
-local defaults = {
+local options = import 'options.libsonnet';
+local spelling = import 'spelling.libsonnet';
+
+local keys = options {
   encoder: 'sentence-transformers/all-MiniLM-L6-v2',
   lowercase: null,
   window: 256,
@@ -11,22 +14,13 @@ local defaults = {
   // The path of a split, and further settings for the reader.
   data(split):: error 'the setup names no data',
   reader: {},
-  // The code of the texts' language.
-  language: 'en',
-  // Further corpora to train on, by name: `{ path, share, weight, reader }`. The one in `data` is
-  // called `main`.
-  corpora: {},
-  // Read JSON Lines from disk as they are needed, as a setup with `corpora` always does.
-  stream: false,
-  // How often to save a checkpoint, beside the one at the end of each epoch.
-  checkpoint_minutes: null,
-  checkpoint_steps: null,
   // A model proposes its number of epochs, and a setup may overrule it.
   epochs(proposed):: proposed,
   // Where the parser's resolver learns. On the parser's own documents, it is cross-fitted.
   coref_setup:: self,
   cross_fit: true,
 };
+local defaults = keys + spelling + { known_keys:: std.objectFieldsAll(keys) };
 
 {
   // Any folder with train, dev and test in it: `files('data/%s.jsonl')`, `files('corpus/%s')`.

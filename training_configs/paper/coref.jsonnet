@@ -1,5 +1,5 @@
 // The coreference resolver.
-local setups = import '../lib/setups.libsonnet';
+local setups = import 'setups.libsonnet';
 local coref = import '../lib/coref.libsonnet';
 
 coref(setups.ontonotes)

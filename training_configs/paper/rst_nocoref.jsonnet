@@ -1,5 +1,5 @@
 // NoCoref: the parser alone.
-local setups = import '../lib/setups.libsonnet';
+local setups = import 'setups.libsonnet';
 local rst = import '../lib/rst.libsonnet';
 
 rst.nocoref(setups.rst_dt)

@@ -1,0 +1,51 @@
+// Refuses a setup's field that is a slip for one of its keys, which would otherwise do nothing.
+// A field of the user's own, such as a folder that `data` is built from, is left alone.
+local without(word, at) = word[:at] + word[at + 1:];
+local places(word) = std.range(0, std.length(word) - 1);
+local deletions(word) = std.set([without(word, at) for at in places(word)]);
+local plain(word) = std.strReplace(std.strReplace(std.asciiLower(word), '_', ''), '-', '');
+
+// The same but for case and underscores, or for one letter added, lost, changed or moved.
+local resembles(field, key) =
+  local a = plain(field), b = plain(key);
+  std.abs(std.length(field) - std.length(key)) < 3 && std.asciiLower(field[:1]) == key[0] && (a == b ||
+    std.length(b) > 3
+    // `window2` is numbered on purpose.
+    && std.rstripChars(a, '0123456789') != b
+    && std.length(std.setInter(std.setUnion([a], deletions(a)), std.setUnion([b], deletions(b)))) > 0
+  );
+
+local settings(setup) = [
+  setup.data('train'),
+  setup.epochs(1),
+  [setup[key] for key in setup.known_keys if std.objectHas(setup, key) && !std.isFunction(setup[key])],
+];
+
+// Whether another value in this field would change one of the setup's keys.
+local is_used(setup, field) =
+  local value = setup[field];
+  local other =
+    if std.isString(value) then value + '0'
+    else if std.isNumber(value) then value + 1
+    else if std.isBoolean(value) then !value
+    else value;
+  settings(setup { checks_spelling:: false }) != settings(setup { checks_spelling:: false, [field]: other });
+
+// A list called `encoders` is no slip for `encoder`, which is a string.
+local could_stand_for(value, wanted) =
+  std.member(['null', 'function'], std.type(wanted)) || value == null || std.type(value) == std.type(wanted);
+
+{
+  known_keys:: [],
+  checks_spelling:: true,
+  local setup = self,
+  local known = { [key]: true for key in setup.known_keys } + { known_keys: true, checks_spelling: true },
+  local slips = [
+    "the setup has no key '%s'. Did you mean '%s'?" % [field, key]
+    for field in std.objectFieldsAll(setup)
+    if !(field in known)
+    for key in setup.known_keys
+    if resembles(field, key) && could_stand_for(setup[field], setup[key]) && !is_used(setup, field)
+  ],
+  assert !setup.checks_spelling || slips == [] : slips[0],
+}
