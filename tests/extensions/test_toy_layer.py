@@ -44,7 +44,7 @@ def model(tiny_encoder, tmp_path_factory):
         "validation_data_path": None,
         "model.heads": {"names": {"type": "names"}},
         "model.loss_weights": {},
-        "trainer.num_epochs": 4,
+        "trainer.num_epochs": 15,
         "trainer.optimizer": {"type": "fused_adamw", "lr": 0.01},
     }
     with pytest.MonkeyPatch.context() as patch:

@@ -34,7 +34,8 @@ def clone(tiny_encoder, tmp_path, monkeypatch):
 
 
 def test_the_examples_run(clone, capsys):
-    Path("mine.jsonnet").write_text(code_blocks(MANUAL, "jsonnet"))
+    for name, config in re.findall(r"`(\w+\.jsonnet)`:\s+```jsonnet\n(.*?)```", MANUAL, re.DOTALL):
+        Path(name).write_text(config)
     for line in code_blocks(MANUAL, "sh").replace("\\\n", "").splitlines():
         program, *arguments = shlex.split(line)
         if program == "allennlp":

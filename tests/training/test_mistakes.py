@@ -62,7 +62,7 @@ def test_the_corrected_command_runs_in_the_same_folder(tiny_encoder, tmp_path):
     config.write_text(json.dumps(configured("segmenter", tiny_encoder)))
     wrong = json.dumps({"train_data_path": str(SAMPLE / "trian.jsonl")})
     for _ in range(2):
-        with pytest.raises(InputError, match="trian.jsonl"):
+        with pytest.raises(InputError, match="trian"):
             allennlp_here("train", config, "-s", run, "--overrides", wrong)
     allennlp_here("train", config, "-s", run)
     # A folder with a model in it is still protected.

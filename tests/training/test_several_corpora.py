@@ -1,5 +1,6 @@
 """One run on several corpora, each of which teaches only what it annotates."""
 
+import copy
 import dataclasses
 import gc
 import json
@@ -41,7 +42,7 @@ def numbered(folder, name, count):
 def loader(encoder, path, seed=0, **corpora):
     random.seed(seed)
     reader = CorpusReader({"tokens": WordpieceIndexer(encoder)})
-    params = Params({"type": "corpus_mixture", "corpora": corpora})
+    params = Params({"type": "corpus_mixture", "corpora": copy.deepcopy(corpora)})
     made = DataLoader.from_params(params, reader=reader, data_path=path)
     made.index_with(Vocabulary())
     return made
