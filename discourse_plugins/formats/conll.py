@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from discourse_plugins.errors import DiscourseError, FormatError
+from discourse_plugins.formats.brackets import word_brackets
 from discourse_plugins.formats.edu_text import printable
 from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.formats.text import numbered_lines
+from discourse_plugins.formats.tokens import cut_at_edges
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.span import VISIBLE, Offsets, strip_span
+from discourse_plugins.structures.span import VISIBLE, Offsets
 
 BEGIN = re.compile(r"^[ \t\ufeff]*#[ \t]*begin document\b(.*)", re.IGNORECASE | re.MULTILINE)
 # The keys in `word_tags` of columns 5 to 11.
@@ -158,7 +160,8 @@ def _clusters(rows: list[_Row], words: list[Offsets]) -> list[list[Offsets]]:
 
 def write_conll(document: Document, note: Note = ignore) -> str:
     words = _words(document, note)
-    marks = _marks(document, words, note)
+    brackets = word_brackets(document.clusters, words, note)
+    marks = ["|".join(itertools.chain(*own)) or "-" for own in brackets]
     tags = document.word_tags if words == list(document.words) else {}
     if lost := [name for name in document.word_tags if name not in TAGS or name not in tags]:
         note(f"left out: the word tags {', '.join(lost)}")
@@ -194,36 +197,7 @@ def _words(document: Document, note: Note) -> list[Offsets]:
     whole = (
         document.words if document.has("words") else (m.span() for m in re.finditer(r"\S+", text))
     )
-    edges = sorted({*itertools.chain(*document.sentences, *itertools.chain(*document.clusters))})
-    words = []
-    for start, end in whole:
-        inside = edges[bisect.bisect_right(edges, start) : bisect.bisect_left(edges, end)]
-        pieces = (strip_span(text, *span) for span in itertools.pairwise([start, *inside, end]))
-        words += [(first, last) for first, last in pieces if VISIBLE.search(text, first, last)]
+    words = cut_at_edges(text, whole, itertools.chain(document.sentences, *document.clusters))
     if document.has("words") and len(words) != len(document.words):
         note("words are cut where a mention or sentence ends inside them")
     return words
-
-
-def _marks(document: Document, words: list[Offsets], note: Note) -> list[str]:
-    starts, ends = [start for start, _ in words], [end for _, end in words]
-    marks: list[list[tuple[int, int, str]]] = [[] for _ in words]
-    for entity, cluster in enumerate(document.clusters):
-        spans = [
-            (bisect.bisect_left(starts, s), bisect.bisect_right(ends, e) - 1) for s, e in cluster
-        ]
-        around: list[int] = []  # the last words of the mentions that are still open
-        for first, last in sorted(spans, key=lambda span: (span[0], -span[1])):
-            while around and around[-1] <= first:
-                around.pop()
-            if first > last:
-                note("left out: a mention that holds no word")
-            elif around and last > around[-1]:
-                note("left out: a mention that crosses another of its entity")
-            elif first == last:
-                marks[first].append((2, 0, f"({entity})"))
-            else:
-                around.append(last)
-                marks[first].append((1, -last, f"({entity}"))
-                marks[last].append((0, -first, f"{entity})"))
-    return ["|".join(mark for *_, mark in sorted(row)) or "-" for row in marks]

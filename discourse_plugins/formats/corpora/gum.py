@@ -10,10 +10,13 @@ from typing import Any
 
 from discourse_plugins.errors import DocumentError, FormatError, InputError, located
 from discourse_plugins.formats.conll import read_conll
+from discourse_plugins.formats.conllu_entities import DECLARATION_KEY, read_entities
+from discourse_plugins.formats.conllu_rows import all_rows, read_sentences, split_documents
 from discourse_plugins.formats.corpora.alignment import WordAlignment, spaced_words
-from discourse_plugins.formats.corpora.conllu import read_conllu
+from discourse_plugins.formats.corpora.conllu import treebank_layers
 from discourse_plugins.formats.corpora.splits import ALL, Layout, first_holding
 from discourse_plugins.formats.dis import read_dis
+from discourse_plugins.formats.notes import ignore
 from discourse_plugins.formats.pdtb import read_pdtb
 from discourse_plugins.formats.text import AnyPath, read_text
 from discourse_plugins.structures.constituency import check_parse, read_parses
@@ -97,7 +100,7 @@ def _document(root: Path, name: str, wanted: set[str], encoding: str) -> Documen
         with located(root / file):
             return reader(read_text(root / file, encoding), *arguments)
 
-    text, layers = read(f"dep/{name}.conllu", read_conllu)
+    text, layers = read(f"dep/{name}.conllu", _treebank, wanted)
     base = _Base(name, spans_of(text, layers["words"]), spans_of(text, layers["sentences"]))
     if "edus" in wanted:
         layers |= read(f"rst/lisp_nary/{name}.dis", _tree, base)
@@ -112,6 +115,18 @@ def _document(root: Path, name: str, wanted: set[str], encoding: str) -> Documen
         layers["parses"] = read(f"const/{name}.ptb", _parses, base)
     with located(root / "dep" / f"{name}.conllu"):
         return Document(text, name, **{layer: layers[layer] for layer in wanted})
+
+
+def _treebank(source: str, wanted: set[str]) -> tuple[str, dict[str, Any]]:
+    sentences = read_sentences(line for _, lines in split_documents(source) for line in lines)
+    if not sentences:
+        raise FormatError("the file has no words")
+    text, layers = treebank_layers(sentences)
+    if "mentions" in wanted:
+        declaration = sentences[0].comment(DECLARATION_KEY)
+        entities = read_entities(all_rows(sentences), layers["words"], declaration, ignore)
+        layers["mentions"] = sorted({mention for mentions in entities for mention in mentions})
+    return text, layers
 
 
 def _tree(source: str, base: _Base) -> dict[str, Any]:
