@@ -15,6 +15,7 @@ from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.formats.text import numbered_lines
 from discourse_plugins.formats.tokens import cut_at_edges
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.layers.coreference import MARKED_ENTITIES
 from discourse_plugins.structures.span import VISIBLE, Offsets
 
 BEGIN = re.compile(r"^[ \t\ufeff]*#[ \t]*begin document\b(.*)", re.IGNORECASE | re.MULTILINE)
@@ -159,6 +160,10 @@ def _clusters(rows: list[_Row], words: list[Offsets]) -> list[list[Offsets]]:
 
 
 def write_conll(document: Document, note: Note = ignore) -> str:
+    if document.cluster_scope == MARKED_ENTITIES:
+        # The file that it came from had its singletons among the clusters.
+        alone = sorted(set(document.mentions).difference(*document.clusters))
+        document = document.replace(clusters=[*document.clusters, *([each] for each in alone)])
     words = _words(document, note)
     brackets = word_brackets(document.clusters, words, note)
     marks = ["|".join(itertools.chain(*own)) or "-" for own in brackets]

@@ -7,7 +7,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from discourse_plugins.errors import InputError
+from discourse_plugins.formats.corpora.ewt import EWT, is_ewt_file, read_ewt
+from discourse_plugins.formats.corpora.gap import GAP, is_gap_file, read_gap
 from discourse_plugins.formats.corpora.gum import GUM, read_gum
+from discourse_plugins.formats.corpora.litbank import LITBANK, is_litbank_file, read_litbank
 from discourse_plugins.formats.corpora.ontonotes import ONTONOTES, read_ontonotes
 from discourse_plugins.formats.corpora.pdtb3 import LDC_ENCODING, PDTB3, read_pdtb3
 from discourse_plugins.formats.corpora.rst_dt import RST_DT, read_rst_dt
@@ -27,9 +30,12 @@ def read_known_corpus(
     """Read a corpus that is known by its layout.
 
     Args:
-        path: The corpus's folder, or one of its splits, as in `FOLDER/train`.
+        path: The corpus's folder, or one of its splits, as in `FOLDER/train`. One file of
+            LitBank is known by its name, and one of GAP by its header.
         encoding: That of its files. PDTB-3 is read as Latin-1 where this is left as it is.
         layers: The layers to read from GUM, which saves time. Other corpora come whole.
+            Training names its layers, and one file of EWT is then read as the corpus is. Otherwise
+            it is left to the CoNLL-U reader, which keeps every column.
         treebank: The Penn Treebank's folder, for PDTB-3.
         skip_mismatched: Whether to skip PDTB-3 documents that do not match the treebank.
 
@@ -53,12 +59,18 @@ def read_known_corpus(
         return read_pdtb3(
             place, treebank=treebank, skip_mismatched=skip_mismatched, encoding=encoding
         )
+    if LITBANK.holds(place) or is_litbank_file(place):
+        return read_litbank(place, encoding=encoding)
+    if GAP.holds(place) or is_gap_file(place, encoding):
+        return read_gap(place, encoding=encoding)
+    if EWT.holds(place) or (layers is not None and is_ewt_file(place)):
+        return read_ewt(place, encoding=encoding)
     if place.name.lower() in (*USUAL_SPLITS, ALL) and not os.path.exists(place):
         why = "holds no corpus in a known layout" if place.parent.is_dir() else "does not exist"
         raise InputError(
             f"there is no such folder, and {place.parent} {why}",
-            remedy="Before the split, name the folder of GUM, RST-DT, PDTB-3 or OntoNotes. "
-            + CHECK_VARIABLE,
+            remedy="Before the split, name the folder of GUM, RST-DT, PDTB-3, OntoNotes, "
+            "LitBank, GAP or EWT. " + CHECK_VARIABLE,
             file=path,
         )
     return None

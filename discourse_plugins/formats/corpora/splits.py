@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,11 +58,29 @@ class Layout:
             file=folder,
         )
 
+    def split_files(self, path: AnyPath, names: Mapping[str, str]) -> list[Path]:
+        """For a corpus with one file a split: those of `names` that the path asks for."""
+        root, split = self.locate(path)
+        files = [root / name for part, name in names.items() if split in (part, ALL)]
+        if not (present := [file for file in files if file.exists()]):
+            raise self.empty(root, split)
+        return present
+
 
 def first_holding(folder: Path, places: Sequence[str], *patterns: str) -> Path | None:
     """The first of these places below the folder where every pattern matches something."""
     for place in places:
         if all(any((folder / place).glob(pattern)) for pattern in patterns):
+            return folder / place
+    return None
+
+
+def first_holding_only(folder: Path, places: Sequence[str], *patterns: str) -> Path | None:
+    """The first of these places where some files match the patterns, and no others of their
+    extension. A folder with other data too is no corpus, since that data would go unread."""
+    for place in places:
+        files = visible(folder / place, f"*{Path(patterns[0]).suffix}")
+        if files and all(any(map(file.match, patterns)) for file in files):
             return folder / place
     return None
 
