@@ -1,5 +1,7 @@
 """Sentence and EDU boundaries."""
 
+from typing import Optional
+
 import numpy as np
 import torch
 from allennlp.data import Vocabulary
@@ -57,17 +59,18 @@ class SegmentationHead(DocumentHead):
 
     def __init__(
         self,
-        vocab: Vocabulary,
         input_dim: int,
         hidden_size: int = 256,
         dropout: float = 0.2,
         argument_weight: float = 1.0,
         subset: str = IMPLICIT_IN_SENTENCE,
+        vocab: Optional[Vocabulary] = None,
     ) -> None:
         super().__init__()
         self._argument_weight = argument_weight
         self._subset = RelationSubset(subset)
-        self._knows_sentences = ANNOTATED_SENTENCES in vocabulary_labels(vocab, LAYER_LABELS)
+        layers = vocabulary_labels(vocab, LAYER_LABELS) if vocab else []
+        self._knows_sentences = ANNOTATED_SENTENCES in layers
         self.boundaries = BoundaryScorer(input_dim, hidden_size, dropout)
         self.metric = SegmentationMetric()
 
