@@ -27,6 +27,10 @@ def export(
     from discourse_plugins.training.export import export_archive
 
     logging.disable(logging.WARNING)  # the quantiser gives advice that does not apply
-    export_archive(archive, folder, int8=int8)
+    difference = export_archive(archive, folder, int8=int8)
     size = sum(file.stat().st_size for file in folder.iterdir())
-    print(f"Wrote {folder} ({size / 1e6:.1f} MB).", file=sys.stderr)
+    print(
+        f"Wrote {folder} ({size / 1e6:.1f} MB). "
+        f"Its word vectors differ from the archive's by {100 * difference:.2g}%.",
+        file=sys.stderr,
+    )

@@ -26,7 +26,8 @@ def attention(
     """In bfloat16, plain matrix products take half the time of the fused kernel."""
     scores = (query * query.size(-1) ** -0.5) @ key.transpose(-2, -1)
     if attn_mask is not None:
-        scores += attn_mask.to(scores.dtype)
+        # Local attention masks whole rows of padding, and a row of minus infinity would give NaN.
+        scores += attn_mask.to(scores.dtype).clamp(min=torch.finfo(scores.dtype).min / 2)
     return dropout(scores.softmax(-1), dropout_p) @ value
 
 

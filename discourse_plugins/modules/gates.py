@@ -41,8 +41,8 @@ class CorefGate(TokenEmbedder):
     def __init__(self, embedder: TokenEmbedder) -> None:
         super().__init__()
         self.embedder: WindowedTransformerEmbedder = embedder
-        self.attention = nn.Linear(self.get_output_dim(), 1, bias=False)
-        self.gate = Gate(self.get_output_dim())
+        self.attention = nn.Linear(self.embedder.get_input_dim(), 1, bias=False)
+        self.gate = Gate(self.embedder.get_input_dim())
 
     def get_output_dim(self) -> int:
         return self.embedder.get_output_dim()
@@ -131,9 +131,11 @@ class NodeGate(nn.Module):
         needed = is_shared.flatten(0, 1).any(0).nonzero().squeeze(1)
         words = words.index_select(0, needed)
         scores = self.attention(words).squeeze(-1)
+        # It must be finite in half precision too, or a state that shares no word would give NaN.
+        lowest = torch.finfo(scores.dtype).min
         gated = list(nodes.unbind(1))
         for (target, _), shared in zip(_PAIRS, is_shared.index_select(2, needed), strict=True):
-            context = self.projection(torch.where(shared, scores, -1e9).softmax(-1) @ words)
+            context = self.projection(torch.where(shared, scores, lowest).softmax(-1) @ words)
             mixed = self.gate(gated[target], context)
             gated[target] = torch.where(shared.any(-1, keepdim=True), mixed, gated[target])
         return torch.stack(gated, dim=1)

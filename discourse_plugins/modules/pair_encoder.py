@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import torch
 from allennlp.common import FromParams
-from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer
 
-from discourse_plugins.inputs.windows import MIN_WINDOW
-from discourse_plugins.modules.pretrained import encoder_files, load_transformer
+from discourse_plugins.modules.pretrained import checked_window, encoder_files, load_transformer
 from discourse_plugins.modules.windowed_embedder import training_autocast
 
 _SPECIAL_PIECES = 3
@@ -24,7 +22,7 @@ class PairEncoder(nn.Module, FromParams):
     # Parameters
 
     model_name : `str`
-        The folder or Hugging Face id of a BERT- or RoBERTa-like encoder.
+        The folder or Hugging Face id of an encoder, such as BERT, XLM-R or ModernBERT.
     window : `int`, optional (default = `256`)
         The most wordpieces in a window, special ones included.
     attention_dropout : `float`, optional (default = `0.0`)
@@ -44,16 +42,11 @@ class PairEncoder(nn.Module, FromParams):
         super().__init__()
         self.transformer = load_transformer(model_name, serialization_dir, attention_dropout)
         config = self.transformer.config
-        if not MIN_WINDOW <= window <= config.max_position_embeddings:
-            raise ConfigurationError(
-                f"window must be from {MIN_WINDOW} to {config.max_position_embeddings}, "
-                f"not {window}"
-            )
         tokenizer = AutoTokenizer.from_pretrained(encoder_files(model_name, serialization_dir))
         self._cls, self._sep = tokenizer.cls_token_id, tokenizer.sep_token_id
         self._padding = tokenizer.pad_token_id
         self._has_segments = getattr(config, "type_vocab_size", 0) > 1
-        self._window = window
+        self._window = checked_window(self.transformer, window, serialization_dir)
         self._bfloat16 = bfloat16
         self.output_dim: int = config.hidden_size
 
@@ -69,7 +62,10 @@ class PairEncoder(nn.Module, FromParams):
             counts.append(len(shares))
         # shape: (windows, longest window)
         ids = pad_sequence(windows, batch_first=True, padding_value=-1).to(piece_ids.device)
-        inputs = {"input_ids": ids.masked_fill(ids < 0, self._padding), "attention_mask": ids >= 0}
+        inputs = {
+            "input_ids": ids.masked_fill(ids < 0, self._padding),
+            "attention_mask": (ids >= 0).long(),
+        }
         if self._has_segments:
             places = torch.arange(ids.shape[1], device=ids.device)
             inputs["token_type_ids"] = (places >= ids.new_tensor(arg2_starts).unsqueeze(1)).long()

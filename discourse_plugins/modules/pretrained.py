@@ -7,9 +7,11 @@ import tempfile
 from pathlib import Path
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from discourse_plugins.errors import ModelError
+from discourse_plugins.inputs.windows import MIN_WINDOW
 
 # Configs name this folder in `include_in_archive`.
 ENCODERS_FOLDER = "encoders"
@@ -50,16 +52,40 @@ def encoder_files(model_name: str, serialization_dir: str | None) -> str:
 
 
 def load_transformer(
-    model_name: str, serialization_dir: str | None, attention_dropout: float | None
+    model_name: str,
+    serialization_dir: str | None,
+    attention_dropout: float | None,
+    pretrained: bool = True,
 ) -> PreTrainedModel:
+    """The encoder. Its weights are random if it is not `pretrained`, or if a run's will follow."""
     # cuDNN's attention is compiled anew for each shape, and few of our batches share one.
     torch.backends.cuda.enable_cudnn_sdp(False)
     config = AutoConfig.from_pretrained(encoder_files(model_name, serialization_dir))
     if attention_dropout is not None:
-        config.attention_probs_dropout_prob = attention_dropout
-    if is_trained(serialization_dir):
-        transformer = AutoModel.from_config(config)
+        for name in ("attention_probs_dropout_prob", "attention_dropout"):
+            if hasattr(config, name):
+                setattr(config, name, attention_dropout)
+    # ModernBERT would compile parts of itself on a GPU, and compiled parts cannot be exported.
+    if hasattr(config, "reference_compile"):
+        config.reference_compile = False
+    if is_trained(serialization_dir) or not pretrained:
+        transformer = AutoModel.from_config(config, torch_dtype=torch.float32)
     else:
         transformer = AutoModel.from_pretrained(model_name, config=config)
     transformer.pooler = None  # no word vector passes through it
     return transformer.train()
+
+
+def checked_window(transformer: PreTrainedModel, window: int, serialization_dir: str | None) -> int:
+    """The window, which is refused unless the encoder has a position for each of its pieces."""
+    rows = longest = transformer.config.max_position_embeddings
+    positions = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
+    # RoBERTa and MPNet count positions from the row after the one for padding.
+    if (padding := getattr(positions, "padding_idx", None)) is not None:
+        longest -= padding + 1
+    # An archive of version 1 could name a window as long as the whole table.
+    if is_trained(serialization_dir) and longest < window <= rows:
+        return longest
+    if not MIN_WINDOW <= window <= longest:
+        raise ConfigurationError(f"window must be from {MIN_WINDOW} to {longest}, not {window}")
+    return window

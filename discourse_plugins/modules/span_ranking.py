@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from discourse_plugins.decoding.clusters import FINGERPRINT_BITS
 
+# Twice this is still finite in half precision, whose lowest number is -65,504.
 IMPOSSIBLE = -1e4
 _DISTANCE_BUCKETS = 12
 _MATCH_FEATURES = 5

@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 import torch
-from allennlp.common.checks import ConfigurationError
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 from transformers import AutoTokenizer
@@ -15,7 +14,7 @@ from transformers import AutoTokenizer
 from discourse_plugins.inputs.windows import MIN_WINDOW, cut_windows
 from discourse_plugins.inputs.words import SHAPE_COUNT
 from discourse_plugins.modules.cpu_kernels import CpuKernels
-from discourse_plugins.modules.pretrained import encoder_files, load_transformer
+from discourse_plugins.modules.pretrained import checked_window, encoder_files, load_transformer
 
 _PIECES_A_PASS = 8192
 # Matrix kernels are fastest at multiples of this, and are compiled once for each shape.
@@ -40,7 +39,7 @@ class WindowedTransformerEmbedder(TokenEmbedder):
     # Parameters
 
     model_name : `str`
-        The folder or Hugging Face id of a BERT- or RoBERTa-like encoder.
+        The folder or Hugging Face id of an encoder, such as BERT, XLM-R or ModernBERT.
     window : `int`, optional (default = `256`)
         The most wordpieces in a window, special ones included.
     word_shapes : `bool`, optional (default = `False`)
@@ -58,6 +57,8 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         they do not always end at the same words.
     bfloat16 : `bool`, optional (default = `True`)
         Train in bfloat16 where the hardware has it. Prediction is always in float32.
+    pretrained : `bool`, optional (default = `True`)
+        If false, the encoder's weights are not read, and start at random.
     """
 
     def __init__(
@@ -72,12 +73,13 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         window_jitter: float = 0.0,
         bfloat16: bool = True,
         serialization_dir: str | None = None,
+        pretrained: bool = True,
     ) -> None:
         super().__init__()
-        self.transformer = load_transformer(model_name, serialization_dir, attention_dropout)
-        longest = self.transformer.config.max_position_embeddings
-        if not MIN_WINDOW <= window <= longest:
-            raise ConfigurationError(f"window must be from {MIN_WINDOW} to {longest}, not {window}")
+        self.transformer = load_transformer(
+            model_name, serialization_dir, attention_dropout, pretrained
+        )
+        self.window = checked_window(self.transformer, window, serialization_dir)
         self.transformer.requires_grad_(train_parameters)
         self.transformer.get_input_embeddings().requires_grad_(
             train_parameters and train_embeddings
@@ -88,13 +90,16 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         self._mask_id = tokenizer.mask_token_id
         self.shape_embedding = None
         if word_shapes:
-            self.shape_embedding = nn.Embedding(SHAPE_COUNT, self.get_output_dim(), padding_idx=0)
+            self.shape_embedding = nn.Embedding(SHAPE_COUNT, self.get_input_dim(), padding_idx=0)
             nn.init.zeros_(self.shape_embedding.weight)
-        self.window = window
         self._train_parameters = train_parameters
         self._piece_dropout = piece_dropout
         self._window_jitter = window_jitter
         self._bfloat16 = bfloat16
+
+    def get_input_dim(self) -> int:
+        """The size of the input embeddings, which in ELECTRA is not that of the output."""
+        return self.transformer.get_input_embeddings().embedding_dim
 
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
@@ -136,7 +141,7 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         """Word vectors from input embeddings. shape: (batch, words, dim)"""
         batch, piece_count, dim = pieces.shape
         if not piece_count:
-            return pieces
+            return pieces.new_zeros(batch, 0, self.get_output_dim())
         by_word = torch.stack([piece_starts, piece_ends, priorities, mask.long()]).cpu().numpy()
         sources, word_pieces = self._plan(piece_count, *by_word)
         device = pieces.device
@@ -160,12 +165,12 @@ class WindowedTransformerEmbedder(TokenEmbedder):
             outputs = [
                 self.transformer(inputs_embeds=windows, attention_mask=is_real)[0]
                 for windows, is_real in zip(
-                    inputs.split(step), (sources_ >= 0).split(step), strict=True
+                    inputs.split(step), (sources_ >= 0).long().split(step), strict=True
                 )
             ]
         vectors = torch.cat(outputs).flatten(0, 1).float().index_select(0, word_pieces_.flatten())
         # shape: (batch, words, dim)
-        return vectors.view(batch, -1, 2, dim).mean(2) * mask.unsqueeze(-1)
+        return vectors.view(*mask.shape, 2, -1).mean(2) * mask.unsqueeze(-1)
 
     def _plan(
         self,

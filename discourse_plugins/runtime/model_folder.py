@@ -24,17 +24,32 @@ def weights_file(layer: str) -> str:
     return f"{layer}.npz"
 
 
+def load_network(graph: bytes | Path, threads: int) -> Network:
+    """An ONNX graph, or its file, as a function of arrays that runs on this many threads."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.inter_op_num_threads = 1
+    # Every window has another length, so a plan of memory would never be used twice.
+    options.enable_mem_pattern = False
+    session = onnxruntime.InferenceSession(
+        graph,
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused kernel takes several times as long as the addition and the norm apart.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
+    # Inputs are named by position, since a graph has no input that it does not use.
+    inputs = [(each.name, int(each.name.removeprefix("input"))) for each in session.get_inputs()]
+    return lambda *arrays: session.run(None, {name: arrays[at] for name, at in inputs})
+
+
 class ModelFolder:
     """Reads each file when it is first needed, and checks it against the manifest."""
 
     def __init__(self, path: Path, threads: int) -> None:
         self.path = path
         self.manifest = read_manifest(path)
-        self._options = onnxruntime.SessionOptions()
-        self._options.intra_op_num_threads = threads
-        self._options.inter_op_num_threads = 1
-        # Every window has another length, so a plan of memory would never be used twice.
-        self._options.enable_mem_pattern = False
+        self._threads = threads
         self._layers: dict[str, TrainedLayer] = {}
 
     def read(self, name: str) -> bytes:
@@ -48,18 +63,7 @@ class ModelFolder:
         return contents
 
     def network(self, name: str) -> Network:
-        session = onnxruntime.InferenceSession(
-            self.read(name),
-            self._options,
-            providers=["CPUExecutionProvider"],
-            # The fused kernel takes several times as long as the addition and the norm apart.
-            disabled_optimizers=["SkipLayerNormFusion"],
-        )
-        # Inputs are named by position, since a graph has no input that it does not use.
-        inputs = [
-            (each.name, int(each.name.removeprefix("input"))) for each in session.get_inputs()
-        ]
-        return lambda *arrays: session.run(None, {name: arrays[at] for name, at in inputs})
+        return load_network(self.read(name), self._threads)
 
     def layer(self, name: str) -> TrainedLayer:
         if name not in self._layers:

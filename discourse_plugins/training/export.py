@@ -10,20 +10,37 @@ import numpy as np
 import torch
 from allennlp.models.archival import Archive
 
-from discourse_plugins.errors import InputError, ModelError
+from discourse_plugins.errors import InputError, ModelError, located
+from discourse_plugins.inputs.words import SHAPE_COUNT
 from discourse_plugins.models.attached import read_archive
 from discourse_plugins.models.joint import JointModel
 from discourse_plugins.modules.heads.head import DocumentHead
 from discourse_plugins.modules.windowed_embedder import WindowedTransformerEmbedder
 from discourse_plugins.runtime import model_folder
 from discourse_plugins.runtime.manifest import FORMAT, MANIFEST, VERSION, manifest_checksum
+from discourse_plugins.training.export_checks import check_word_vectors
 from discourse_plugins.training.onnx_graphs import WindowEncoder, write_graph
 
-_SAMPLE_LENGTH = 23
+# How many words a head is traced on, and how many its graphs are then tried on.
+_TRACED_WORDS, _TRIAL_WORDS = 23, 41
 
 
-def export_archive(archive_path: Path, folder: Path, *, int8: bool = True) -> None:
-    """The folder must be new or empty, and appears only once it is whole."""
+def export_archive(archive_path: Path, folder: Path, *, int8: bool = True) -> float:
+    """Write an archive's model as a folder, which appears only once it is whole and checked.
+
+    # Parameters
+
+    archive_path : `Path`
+        The `model.tar.gz` of a training run.
+    folder : `Path`
+        A new or empty folder.
+    int8 : `bool`, optional (default = `True`)
+        Round the weights to eight bits. If false, they stay float32.
+
+    # Returns
+
+    How far the exported model's word vectors are from the archive's, as a share of their length.
+    """
     if not archive_path.exists():
         raise InputError("there is no such archive", file=archive_path)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -43,11 +60,16 @@ def export_archive(archive_path: Path, folder: Path, *, int8: bool = True) -> No
             file=archive_path,
         )
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.absolute().parent) as scratch:
+    with (
+        tempfile.TemporaryDirectory(dir=folder.absolute().parent) as scratch,
+        located(archive_path),
+    ):
         staging = Path(scratch, "model")
         staging.mkdir()
         _write_model(archive, staging, int8)
+        difference = check_word_vectors(archive, staging, int8)
         staging.replace(folder.absolute())
+    return difference
 
 
 @torch.no_grad()
@@ -81,8 +103,10 @@ def _write_encoder(archive: Archive, folder: Path, int8: bool) -> dict[str, Any]
     seeded = torch.Generator().manual_seed(0)
     ids = torch.randint(indexer.tokenizer.vocab_size, (embedder.window,), generator=seeded)
     ids[[0, -1]] = embedder.edge_ids
+    shapes = torch.randint(SHAPE_COUNT, ids.shape, generator=seeded)
+    trials = [(ids[:length], shapes[:length]) for length in (3, len(ids) // 3, len(ids) - 1)]
     encoder, sample = WindowEncoder(embedder, int8), (ids, torch.zeros_like(ids))
-    write_graph(encoder, sample, folder / model_folder.ENCODER, int8, has_outliers=True)
+    write_graph(encoder, sample, folder / model_folder.ENCODER, int8, True, trials)
     return {
         "window": embedder.window,
         "tokenisation": indexer.tokenisation(archive.model.vocab),
@@ -95,9 +119,14 @@ def _write_encoder(archive: Archive, folder: Path, int8: bool) -> dict[str, Any]
 def _write_layer(
     layer: str, head: DocumentHead, dim: int, folder: Path, int8: bool
 ) -> dict[str, Any]:
-    samples = head.sample_inputs(torch.randn(_SAMPLE_LENGTH, dim))
+    seeded = torch.Generator().manual_seed(0)
+    samples, trials = (
+        head.sample_inputs(torch.randn(count, dim, generator=seeded))
+        for count in (_TRACED_WORDS, _TRIAL_WORDS)
+    )
     for name, network in head.networks().items():
-        write_graph(network, samples[name], folder / model_folder.network_file(layer, name), int8)
+        path = folder / model_folder.network_file(layer, name)
+        write_graph(network, samples[name], path, int8, trials=[trials[name]])
     precision = np.float16 if int8 else np.float32
     weights: dict[str, Any] = {
         name: array.astype(precision) for name, array in head.weights().items()

@@ -1,27 +1,55 @@
 """Self-attention as one ONNX Runtime kernel, which spares the traced graph's transposes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from torch import Tensor, nn
 from torch.autograd import Function
+from transformers.models.distilbert.modeling_distilbert import MultiHeadSelfAttention
 
 
-def fuse_attention(transformer: nn.Module) -> None:
-    """In place, and for one window with no padding. Other kinds of attention are left alone."""
-    for module in list(transformer.modules()):
-        attention = getattr(module, "self", None)
-        if getattr(attention, "position_embedding_type", None) == "absolute":
-            module.add_module("self", _SelfAttention(attention))
+@contextmanager
+def fused_attention(transformer: nn.Module) -> Iterator[None]:
+    """Inside this context, the transformer reads one window with no padding.
+
+    Attention that itself depends on positions, as in MPNet, DeBERTa and ModernBERT, is left alone.
+    """
+    replacements = [
+        (parent, name, original, fused)
+        for parent in transformer.modules()
+        for name, original in parent.named_children()
+        if (fused := _fused(name, original))
+    ]
+    for parent, name, _, fused in replacements:
+        parent.add_module(name, fused)
+    try:
+        yield
+    finally:
+        for parent, name, original, _ in replacements:
+            parent.add_module(name, original)
+
+
+def _fused(name: str, module: Any) -> nn.Module | None:
+    if name == "self" and getattr(module, "position_embedding_type", None) == "absolute":
+        projections = [module.query, module.key, module.value]
+        return _SelfAttention(projections, module.num_attention_heads, nn.Identity())
+    if isinstance(module, MultiHeadSelfAttention):
+        projections = [module.q_lin, module.k_lin, module.v_lin]
+        return _SelfAttention(projections, module.n_heads, module.out_lin)
+    return None
 
 
 class _SelfAttention(nn.Module):
-    def __init__(self, original: Any) -> None:
+    def __init__(self, projections: list[nn.Module], heads: int, output: nn.Module) -> None:
         super().__init__()
-        self.projections = nn.ModuleList([original.query, original.key, original.value])
-        self._heads = original.num_attention_heads
+        self.projections = nn.ModuleList(projections)
+        self.output = output
+        self._heads = heads
 
-    def forward(self, pieces: Tensor, *_: Any) -> tuple[Tensor]:
-        return (_Attend.apply(*(project(pieces) for project in self.projections), self._heads),)
+    def forward(self, query: Tensor, *_: Any, **__: Any) -> tuple[Tensor]:
+        projected = (project(query) for project in self.projections)
+        return (self.output(_Attend.apply(*projected, self._heads)),)
 
 
 class _Attend(Function):

@@ -40,6 +40,16 @@ def damp_outliers(model: onnx.ModelProto, sample: Mapping[str, np.ndarray]) -> N
         graph.node.insert(source + 1, damping)
 
 
+def undamped(matrix: np.ndarray, activation: str, stored: Mapping[str, np.ndarray]) -> np.ndarray:
+    """The matrix that multiplies this activation, as it was before `damp_outliers`.
+
+    `stored` has the graph's tensors by name.
+    """
+    if not activation.endswith(".damped"):
+        return matrix
+    return matrix * stored[activation.removesuffix(".damped") + ".damping"][:, None]
+
+
 def _divisors(
     model: onnx.ModelProto, names: list[str], sample: Mapping[str, np.ndarray]
 ) -> dict[str, np.ndarray]:

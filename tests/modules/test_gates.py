@@ -113,3 +113,14 @@ def test_a_node_is_gated_by_the_shared_mentions_in_the_other_node():
     in_s2 = gate.attention(words[:2]).squeeze(1).softmax(0) @ words[:2]
     assert_close(gated[0], gate.gate(nodes[0], words[3]))
     assert_close(gated[1], gate.gate(nodes[1], in_s2))
+
+
+def test_the_node_gate_has_finite_gradients_in_half_precision():
+    gate, nodes, words, expected = node_gate_case([(1, 0), (3, 0)])
+    # The second state shares no cluster, so all of its attention scores are masked.
+    spans = torch.tensor([[[1, 3], [3, 4], [4, 5]], [[5, 6], [6, 7], [7, 8]]])
+    mentions = torch.tensor([1, 3]), torch.tensor([0, 0])
+    gated = gate.half()(nodes.half().expand(2, -1, -1), spans, words.half(), *mentions)
+    gated.sum().backward()
+    assert_close(gated[0].float(), expected, atol=1e-2, rtol=0)
+    assert all(parameter.grad.isfinite().all() for parameter in gate.parameters())

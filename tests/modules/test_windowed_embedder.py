@@ -24,7 +24,9 @@ def windows_read(embedder, inputs):
     table, windows = embedder.transformer.get_input_embeddings().weight, []
 
     def record(module, args, kwargs):
-        for row, is_real in zip(kwargs["inputs_embeds"], kwargs["attention_mask"], strict=True):
+        for row, is_real in zip(
+            kwargs["inputs_embeds"], kwargs["attention_mask"].bool(), strict=True
+        ):
             windows.append(torch.cdist(row[is_real], table).argmin(1).tolist())
 
     embedder.transformer.register_forward_pre_hook(record, with_kwargs=True)

@@ -1,13 +1,21 @@
 """An exported model against the archive that it came from."""
 
+import logging
+import re
+
 import numpy as np
 import pytest
 import torch
+from typer.testing import CliRunner
 
 import discourse_plugins
+from discourse_plugins.cli.main import build_app
 from discourse_plugins.errors import InputError, ModelError
+from discourse_plugins.modules.heads.segmentation import BoundaryScorer
+from discourse_plugins.runtime.encoder import Encoder
 from discourse_plugins.runtime.model_folder import ModelFolder
 from discourse_plugins.training.export import export_archive
+from discourse_plugins.training.fused_attention import _Attend
 from tests.training_tools import decisions, predictor, sample, trained
 
 
@@ -70,3 +78,44 @@ def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tiny_encoder,
     with pytest.raises(ModelError, match="not a model archive"):
         export_archive(tmp_path / "notes.txt", tmp_path / "model")
     assert [file.name for file in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_the_command_says_how_far_the_vectors_differ(tiny_encoder, tmp_path):
+    arguments = ["export", str(trained("joint", tiny_encoder)), "-o", str(tmp_path / "model")]
+    result = CliRunner().invoke(build_app(), arguments)
+    logging.disable(logging.NOTSET)  # the command has turned warnings off
+    (percent,) = re.findall(r"differ from the archive's by ([\d.]+)%", result.output)
+    assert 0.01 < float(percent) < 5
+
+
+def unscaled_attention(graph, query, key, value, heads):
+    settings = {"num_heads_i": heads, "scale_f": 5000.0}
+    node = graph.op("com.microsoft::MultiHeadAttention", query, key, value, **settings)
+    return node.setType(query.type())
+
+
+def of_the_traced_length(self, words):
+    return self.scorer(torch.cat([words[:-1], words[1:]], dim=1).view(len(words) - 1, -1))
+
+
+def reversed_pieces(self, *arguments, call=Encoder.__call__):
+    return (vectors[::-1] for vectors in call(self, *arguments))
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "fault", "message"),
+    [
+        (_Attend, "symbolic", staticmethod(unscaled_attention), "of encoder.onnx differ"),
+        (BoundaryScorer, "forward", of_the_traced_length, r"edus\.boundaries\.onnx"),
+        (Encoder, "__call__", reversed_pieces, "the word vectors differ"),
+    ],
+    ids=["wrong results", "one length only", "the runtime"],
+)
+def test_a_broken_export_is_refused_and_leaves_no_folder(
+    owner, name, fault, message, tiny_encoder, tmp_path, monkeypatch
+):
+    archive = trained("joint", tiny_encoder)
+    monkeypatch.setattr(owner, name, fault)
+    with pytest.raises(ModelError, match=message):
+        export_archive(archive, tmp_path / "model")
+    assert not list(tmp_path.iterdir())
