@@ -15,6 +15,19 @@ from discourse_plugins.decoding.passages import TrainedLayer
 from discourse_plugins.decoding.segments import Segmentation
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.span import VISIBLE
+
+
+def without_empty_layers(document: Document) -> Document:
+    """A user's document without the layers that are empty where no analysis can be.
+
+    Those are no sentences or no EDUs for a text with words, and no tree over several EDUs.
+    """
+    empty = [name for name in ("sentences", "edus") if not getattr(document, name)]
+    if not document.rst and len(document.edus) != 1:
+        empty += "rst", "annotated_rst"
+    absent = {name: None for name in empty if document.has(name)}
+    return document.replace(**absent) if absent and VISIBLE.search(document.text) else document
 
 
 def analyse(

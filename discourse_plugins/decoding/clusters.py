@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import hashlib
+from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
+from discourse_plugins.decoding.blocks import unread_words
 from discourse_plugins.decoding.decoder import Decoder, register_decoder
 from discourse_plugins.decoding.passages import Passage, TrainedLayer
+from discourse_plugins.decoding.speakers import speaker_mentions
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Offsets
@@ -17,6 +21,9 @@ from discourse_plugins.structures.span import Offsets
 FINGERPRINT_BITS = 128
 # A span scored lower than this is practically never linked, so it is not worth ranking.
 MENTION_FLOOR = -6.0
+# Memory grows with the square of the words that are ranked at once, and a sentence that the user
+# gave can make a passage of any length.
+MOST_WORDS_AT_ONCE = 4000
 
 
 class WordTraits:
@@ -40,7 +47,7 @@ class WordTraits:
     def places(self, start: int, end: int) -> np.ndarray:
         """Each word's number, its sentence's (by punctuation) and its paragraph's."""
         columns = np.arange(start, end), self._sentences[start:end], self._paragraphs[start:end]
-        return np.stack(columns, axis=1)
+        return np.stack(columns, axis=1, dtype=np.int64)
 
     def possible_spans(self, start: int, end: int, max_width: int) -> np.ndarray:
         """For each first word and width less one: does the span stay in its paragraph?"""
@@ -68,7 +75,10 @@ def best_spans(scores: np.ndarray, spans_per_word: float, floor: float) -> np.nd
 
 @register_decoder
 class ClusterDecoder(Decoder):
-    """Links each mention to its best antecedent among a bounded number of earlier mentions."""
+    """Links each mention to its best antecedent among a bounded number of earlier mentions.
+
+    Where the text has turns, a speaker's name and "I" make one entity, which is no other speaker's.
+    """
 
     type = "antecedent_ranking"
     provides = ("clusters",)
@@ -83,18 +93,32 @@ class ClusterDecoder(Decoder):
         groups = enumerate(trained.settings.get("pronoun_groups", ()), start=1)
         numbers = {pronoun.lower(): number for number, group in groups for pronoun in group}
         self._form_groups = np.array([numbers.get(form.lower(), 0) for form in words.forms])
+        self._is_unread = unread_words(words, document)
+        self._speakers = speaker_mentions(words, document)
+        self._speaker_spans = list(self._speakers)
+        self._speaker_entities: dict[str, int] = {}
 
     def read(self, passage: Passage) -> None:
+        start = passage.start
+        for vectors in np.array_split(
+            passage.vectors, 1 + len(passage.vectors) // MOST_WORDS_AT_ONCE
+        ):
+            self._read_words(start, vectors)
+            start += len(vectors)
+
+    def _read_words(self, start: int, vectors: np.ndarray) -> None:
         networks, settings = self.trained.networks, self.trained.settings
-        start, end = passage.start, passage.start + len(passage.vectors)
-        scores = networks["spans"](passage.vectors)[0]
-        scores = np.where(self._traits.possible_spans(start, end, scores.shape[1]), scores, -np.inf)
+        end = start + len(vectors)
+        scores = networks["spans"](vectors)[0]
+        is_possible = self._traits.possible_spans(start, end, scores.shape[1])
+        scores = np.where(is_possible & ~self._is_unread[start:end, None], scores, -np.inf)
         spans = best_spans(scores, settings["spans_per_word"], MENTION_FLOOR)
+        spans = self._with_speakers(spans, start, scores)
         if not len(spans):
             return
         mentions = [
             *networks["mentions"](
-                passage.vectors,
+                vectors,
                 self._traits.fingerprints(start, end),
                 self._traits.places(start, end),
                 spans,
@@ -104,30 +128,54 @@ class ClusterDecoder(Decoder):
         if self._memory:
             mentions = [np.concatenate(pair) for pair in zip(self._memory, mentions, strict=True)]
         remembered = len(mentions[0]) - len(spans)
-        anaphors = np.arange(remembered, len(mentions[0]))
+        anaphors = np.arange(remembered, len(mentions[0]), dtype=np.int64)
         candidates, link_scores = networks["antecedents"](*mentions, anaphors)
         candidates = candidates + len(self._entities) - remembered
-        self._link(candidates, link_scores, self._groups_of(spans + start))
+        self._link(candidates, link_scores, spans + start)
         self._memory = [array[-settings["max_distance"] :] for array in mentions]
         self._spans.append(spans + start)
+
+    def _with_speakers(self, spans: np.ndarray, start: int, scores: np.ndarray) -> np.ndarray:
+        """The `spans`, which count from word `start`, and the speakers' mentions among them."""
+        known, end = self._speaker_spans, start + len(scores)
+        added = [
+            (first - start, after - start)
+            for first, after in known[bisect_left(known, (start,)) : bisect_left(known, (end,))]
+            if after - first <= scores.shape[1]
+            and scores[first - start, after - first - 1] > -np.inf
+        ]
+        return np.unique(np.concatenate([spans, added]), axis=0) if added else spans
 
     def _groups_of(self, spans: np.ndarray) -> list[int]:
         """For a mention that is one pronoun, the number of its group. For any other, 0."""
         forms = self._form_groups[self.words.form_ids[spans[:, 0]]]
         return np.where(spans[:, 1] - spans[:, 0] == 1, forms, 0).tolist()
 
-    def _link(self, candidates: np.ndarray, scores: np.ndarray, groups: list[int]) -> None:
+    def _link(self, candidates: np.ndarray, scores: np.ndarray, spans: np.ndarray) -> None:
         order = np.argsort(-scores, axis=1, kind="stable")
         ranked = np.take_along_axis(candidates, order, axis=1).tolist()
         # Having no antecedent scores zero.
-        for antecedents, count, group in zip(ranked, (scores > 0).sum(axis=1), groups, strict=True):
+        counts, groups = (scores > 0).sum(axis=1), self._groups_of(spans)
+        for antecedents, count, group, span in zip(
+            ranked, counts, groups, spans.tolist(), strict=True
+        ):
             entities = (self._entities[antecedent] for antecedent in antecedents[:count])
             agreeing = (
                 each for each in entities if not group or self._groups.get(each, group) == group
             )
-            self._entities.append(next(agreeing, len(self._entities)))
+            if speaker := self._speakers.get((span[0], span[1])):
+                self._entities.append(self._entity_of(speaker, agreeing))
+            else:
+                self._entities.append(next(agreeing, len(self._entities)))
             if group:
                 self._groups[self._entities[-1]] = group
+
+    def _entity_of(self, speaker: str, antecedents: Iterable[int]) -> int:
+        """A new speaker may be someone whom the text has named, but not an earlier speaker."""
+        if speaker not in self._speaker_entities:
+            free = (each for each in antecedents if each not in self._speaker_entities.values())
+            self._speaker_entities[speaker] = next(free, len(self._entities))
+        return self._speaker_entities[speaker]
 
     def finish(self, analysed: Document) -> dict[str, list[list[Offsets]]]:
         clusters = defaultdict(list)

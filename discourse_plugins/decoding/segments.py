@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from discourse_plugins.decoding.blocks import block_edges, joined_words
 from discourse_plugins.decoding.decoder import Segmenter, register_decoder
 from discourse_plugins.decoding.passages import Passage, TrainedLayer, softmax
 from discourse_plugins.errors import InputError
@@ -50,7 +51,8 @@ def check_borrowed_segmenter(language: str, segmenters_language: str) -> None:
 class Segmentation(Segmenter):
     """Labels words as their vectors arrive, and keeps the sentences and EDUs that were given.
 
-    With no trained network, punctuation stands in for whichever of the two is not given.
+    With no trained network, punctuation stands in for whichever of the two is not given. No new
+    unit crosses the edge of a block.
     """
 
     type = "word_boundaries"
@@ -59,6 +61,8 @@ class Segmentation(Segmenter):
         super().__init__(trained, words, document)
         self._labels = given_labels(words, document)
         self._given_edus = words.covering(document.edus)
+        self._is_block_edge = block_edges(words, document)
+        self._is_joined = joined_words(words, document)
         self._sentences_passed = 0
 
     def passages(self, chunks: Iterable[np.ndarray]) -> Iterator[Passage]:
@@ -99,6 +103,8 @@ class Segmentation(Segmenter):
             is_certain |= self.words.after_ideographic_full_stop[here]
             new_edu = (softmax(scores)[:, INSIDE] < 0.5) | is_certain
             new_sentence = (scores[:, NEW_SENTENCE] > scores[:, NEW_EDU]) | is_certain
+        is_edge, is_free = self._is_block_edge[here], ~self._is_joined[here]
+        new_edu, new_sentence = new_edu & is_free | is_edge, new_sentence & is_free | is_edge
         labels = self._labels[here]
         if not document.has("edus"):
             labels[new_edu & (labels == INSIDE)] = NEW_EDU

@@ -9,16 +9,19 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from discourse_plugins.decoding.blocks import tree_constraints
 from discourse_plugins.decoding.decoder import Decoder, register_decoder
 from discourse_plugins.decoding.passages import Passage, TrainedLayer, softmax
 from discourse_plugins.decoding.state_features import ROLES, StateFeatures, role_edus
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.transitions import ACTIONS, REDUCES, SHIFT, State
+from discourse_plugins.structures.transitions import ACTIONS, REDUCES, SHIFT, Constraints, State
 from discourse_plugins.structures.tree import NUCLEARITIES, RstNode
 
 _EDUS_A_BLOCK = 64
 _BLOCKS_KEPT = 32
+# What GUM calls the relation of a heading to its section, as a class and in full.
+_HEADING_LABELS = ("organization", "organization-heading")
 
 
 class StateScores(Protocol):
@@ -57,16 +60,19 @@ def _project_block(edus: np.ndarray, weights: np.ndarray, number: int) -> np.nda
 
 
 def walk(
-    edu_count: int, score: StateScores, choose: Callable[[list[float]], int]
+    edu_count: int,
+    score: StateScores,
+    choose: Callable[[list[float]], int],
+    constraints: Constraints | None = None,
 ) -> Iterator[tuple[State, int, float, np.ndarray]]:
-    """Each state with a choice: the action chosen, its probability, and the relation scores.
+    """Each state that may reduce: the action chosen, its probability, and the relation scores.
 
     `choose` gets a probability for each action, which is zero for illegal ones.
     """
-    state = State(edu_count)
+    state = State(edu_count, constraints=constraints)
     while legal := state.legal_actions():
         action = SHIFT
-        if len(legal) > 1:
+        if legal != (SHIFT,):
             scores = score(state)
             logits = scores[: len(ACTIONS)].tolist()
             best = max(logits[a] for a in legal)
@@ -77,14 +83,25 @@ def walk(
         state = state.after(action)
 
 
-def parse(edu_count: int, score: StateScores, settings: Mapping[str, Any]) -> list[RstNode]:
-    """A reduce takes the best of the relations that training saw with its nuclearity."""
+def parse(
+    edu_count: int,
+    score: StateScores,
+    settings: Mapping[str, Any],
+    constraints: Constraints | None = None,
+) -> list[RstNode]:
+    """A reduce takes the best of the relations that training saw with its nuclearity.
+
+    A heading gets the relation of headings, if the model has it, with a confidence of 1.
+    """
     labels = settings["labels"]
+    heading_label = next((label for label in labels if label.lower() in _HEADING_LABELS), None)
     allowed = [np.array(ids or range(len(labels))) for ids in settings["labels_by_nuclearity"]]
     choose = _shift_or_best_reduce if settings["pool_reduces"] else _best_action
     nodes = []
-    for state, action, probability, relation_scores in walk(edu_count, score, choose):
-        if action != SHIFT:
+    for state, action, probability, relation_scores in walk(edu_count, score, choose, constraints):
+        if action != SHIFT and heading_label and state.joins_heading():
+            nodes.append(state.node(action, heading_label, 1.0))
+        elif action != SHIFT:
             choices = allowed[action - 1]
             label = choices[relation_scores[choices].argmax()]
             confidence = probability * float(softmax(relation_scores)[label])
@@ -111,6 +128,7 @@ class TreeDecoder(Decoder):
     def __init__(self, trained: TrainedLayer, words: Words, document: Document) -> None:
         super().__init__(trained, words, document)
         self._edus: list[np.ndarray] = []
+        self._edu_words: list[np.ndarray] = []
         self._sentences: list[int] = []
         self._paragraphs: list[int] = []
 
@@ -128,8 +146,8 @@ class TreeDecoder(Decoder):
             (edus,) = self.trained.networks["edus"](passage.vectors, passage.edus)
             self._edus.append(edus.astype(np.float16))  # all of a long text's are held at once
             self._sentences += passage.edu_sentences.tolist()
-            first_words = passage.start + passage.edus[:, 0]
-            self._paragraphs += self.words.paragraph_numbers[first_words].tolist()
+            self._edu_words.append(passage.start + passage.edus)
+            self._paragraphs += self.words.paragraph_numbers[self._edu_words[-1][:, 0]].tolist()
 
     def finish(self, analysed: Document) -> dict[str, list[RstNode]]:
         if not self._edus:
@@ -137,7 +155,8 @@ class TreeDecoder(Decoder):
         settings = self.trained.settings
         features = StateFeatures(self._sentences, self._paragraphs, settings["size_features"])
         edus, self._edus = np.concatenate(self._edus), []
-        return {"rst": parse(len(edus), self.scores(edus, features), settings)}
+        constraints = tree_constraints(self.words, self.document, np.concatenate(self._edu_words))
+        return {"rst": parse(len(edus), self.scores(edus, features), settings, constraints)}
 
     def scores(self, edus: np.ndarray, features: StateFeatures) -> StateScores:
         return TableScores(self.trained, edus, features)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import pairwise
 
 from discourse_plugins.formats.notes import Note
 from discourse_plugins.structures.annotated_tree import SPAN, Branch, as_branches, binarise
+from discourse_plugins.structures.block import MARKUP_LANGUAGES
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import INVISIBLE, PARAGRAPH_BREAK, VISIBLE
 
@@ -51,22 +53,31 @@ def written_edus(document: Document, note: Note) -> list[list[str]]:
     """The inverse of `document_of`; a paragraph mark goes with the EDU before it."""
     text, edus = document.text, document.edus
     ends, starts = [0, *(edu.end for edu in edus)], [*(edu.start for edu in edus), len(text)]
-    gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
+    gaps = [document.shown(gap) for gap in zip(ends, starts, strict=True)]
+    shown = [document.shown(edu) for edu in edus]
+    block_edges = sorted(edge for block in document.blocks for edge in block.span)
     written = []
     for index, edu in enumerate(edus):
-        pieces = [printable(piece, note) for piece in PARAGRAPH_BREAK.split(edu.text.strip())]
-        written.append(list(filter(VISIBLE.search, pieces)))
+        pieces = [printable(piece, note) for piece in PARAGRAPH_BREAK.split(shown[index].strip())]
+        # An EDU that the user gave may be nothing but markup.
+        written.append(list(filter(VISIBLE.search, pieces)) or [printable(edu.text, note)])
         if index + 1 < len(edus):
-            after = edus[index + 1]
-            between = text[
-                edu.start + len(edu.text.rstrip()) : after.end - len(after.text.lstrip())
-            ]
-            if PARAGRAPH_BREAK.search(between):
+            before, after = shown[index], shown[index + 1]
+            between = (
+                before[len(before.rstrip()) :] + gaps[index + 1] + after[: -len(after.lstrip())]
+            )
+            is_edge = bisect_left(block_edges, edu.end) < bisect_right(
+                block_edges, starts[index + 1]
+            )
+            if is_edge or PARAGRAPH_BREAK.search(between):
                 written[-1].append("")
     if any(VISIBLE.search(INVISIBLE.sub("", gap)) for gap in gaps):
         note("left out: text outside every EDU")
     elif document_of(written, "", note).text != text:
-        note("left out: the text's exact spacing and line breaks")
+        is_marked_up = document.markup in MARKUP_LANGUAGES
+        note(
+            f"left out: the text's {'markup' if is_marked_up else 'exact spacing and line breaks'}"
+        )
     return written
 
 

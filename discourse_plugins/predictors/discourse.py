@@ -6,9 +6,11 @@ from allennlp.models import Model
 from allennlp.predictors import Predictor
 
 from discourse_plugins.dataset_readers.example import document_instance
+from discourse_plugins.decoding.analysis import without_empty_layers
 from discourse_plugins.errors import DiscourseError, FormatError
 from discourse_plugins.formats.json_format import from_json, to_json
 from discourse_plugins.formats.json_lines import read_json
+from discourse_plugins.formats.markup.prose import Prose
 from discourse_plugins.models.joint import JointModel
 from discourse_plugins.structures.document import Document
 
@@ -26,7 +28,9 @@ class DiscoursePredictor(Predictor):
         self._lines_read = 0
 
     def analyse(self, document: Document) -> Document:
-        return self._run(self._dataset_reader.text_to_instance(document))
+        """The `document` with its blocks and the model's layers. The model reads its prose."""
+        prose = Prose(without_empty_layers(document))
+        return prose.restore(self._run(self._dataset_reader.text_to_instance(prose.document)))
 
     def load_line(self, line: str) -> JsonDict:
         self._lines_read += 1
@@ -40,6 +44,12 @@ class DiscoursePredictor(Predictor):
         if len(documents) != 1:
             refuse(FormatError(f"a line must hold one document, not {len(documents)}"))
         return to_json(documents[0])
+
+    def predict_json(self, inputs: JsonDict) -> JsonDict:
+        return to_json(self.analyse(from_json(inputs)))
+
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        return [self.predict_json(each) for each in inputs]
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return to_json(self._run(instance))

@@ -10,18 +10,22 @@ from functools import cached_property, lru_cache
 from os import PathLike
 from typing import Any
 
-from discourse_plugins.decoding.analysis import analyse
+from discourse_plugins.decoding.analysis import analyse, without_empty_layers
 from discourse_plugins.decoding.segments import check_borrowed_segmenter
 from discourse_plugins.errors import InputError, ModelError
 from discourse_plugins.formats.json_format import from_json
+from discourse_plugins.formats.markup.prose import Prose
+from discourse_plugins.inputs.languages import is_plainly_foreign
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.runtime.encoder import Encoder, Progress
 from discourse_plugins.runtime.locate import locate
 from discourse_plugins.runtime.manifest import decoder_class
 from discourse_plugins.runtime.model_folder import ModelFolder
 from discourse_plugins.structures.annotated_tree import DeclaredRelation
+from discourse_plugins.structures.block import AUTO
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.layers import LAYERS
+from discourse_plugins.structures.layers.source import check_markup
 
 MAX_CHARACTERS = 10_000_000
 
@@ -77,13 +81,66 @@ class Analyzer:
         text: Analysable,
         *,
         layers: Collection[str] | None = None,
+        markup: str = AUTO,
         progress: Progress | None = None,
     ) -> Document:
-        """The text with `layers` added, by default all. A layer that it has already is kept."""
-        document = _as_document(text)
+        """Analyse one text. A layer that it has already is kept.
+
+        Args:
+            text: A string, a Document, or a document's JSON as a dict.
+            layers: The layers to add, by default all that the model gives.
+            markup: How to read a text that names no markup of its own: `auto`, `plain`, `lines`,
+                `markdown` or `html`.
+            progress: Told from time to time how many more characters have been read.
+
+        Returns:
+            The text as it was given, with its blocks and the new layers.
+        """
+        document = _as_document(text, markup)
         missing = [name for name in self.check_layers(layers) if not document.has(name)]
         if not missing:
             return document
+        prose = Prose(document)
+        result = self._analysed(prose.document, missing, progress and _in_source(progress, prose))
+        return prose.restore(result)
+
+    def pipe(
+        self,
+        texts: Iterable[Analysable],
+        *,
+        layers: Collection[str] | None = None,
+        markup: str = AUTO,
+    ) -> Iterator[Document]:
+        """One Document for each text, in order. It reads a text only when asked for its result.
+
+        `layers` and `markup` are as in a call on one text.
+        """
+        if isinstance(texts, str):
+            raise TypeError("pipe takes many texts: for one, call analyzer(text)")
+        self.check_layers(layers)
+        check_markup(markup)
+        return (self(text, layers=layers, markup=markup) for text in texts)
+
+    def is_foreign(self, text: Analysable) -> bool:
+        """Whether the prose of `text` is plainly not in the model's language.
+
+        A short or a mixed text never is. Such a text can be analysed, but the result means little.
+        """
+        return is_plainly_foreign(Prose(_as_document(text, AUTO)).document.text, self.language)
+
+    def check_layers(self, layers: Collection[str] | None) -> list[str]:
+        """The layers that are asked for. Raises ModelError if the model lacks one."""
+        asked = self.layers if layers is None else [layers] if isinstance(layers, str) else layers
+        if unknown := [name for name in asked if name not in self.layers]:
+            raise ModelError(
+                f"the model has no layer {unknown[0]!r}",
+                remedy=f"Choose from: {', '.join(self.layers)}.",
+            )
+        return list(dict.fromkeys(asked))
+
+    def _analysed(
+        self, document: Document, missing: Sequence[str], progress: Progress | None
+    ) -> Document:
         entries = self._entries_for(missing, document)
         required = {layer for name in entries for layer in self._decoders[name].requires}
         if "edus" in required and "edus" not in self.layers and not document.has("edus"):
@@ -96,25 +153,6 @@ class Analyzer:
         companions = (more for name in missing for more in LAYERS[name].comes_with)
         kept = {*document.layers, *missing, *companions}
         return result if kept >= set(result.layers) else result.only(*kept)
-
-    def pipe(
-        self, texts: Iterable[Analysable], *, layers: Collection[str] | None = None
-    ) -> Iterator[Document]:
-        """One Document for each text, in order. It reads a text only when asked for its result."""
-        if isinstance(texts, str):
-            raise TypeError("pipe takes many texts: for one, call analyzer(text)")
-        self.check_layers(layers)
-        return (self(text, layers=layers) for text in texts)
-
-    def check_layers(self, layers: Collection[str] | None) -> list[str]:
-        """The layers that are asked for. Raises ModelError if the model lacks one."""
-        asked = self.layers if layers is None else [layers] if isinstance(layers, str) else layers
-        if unknown := [name for name in asked if name not in self.layers]:
-            raise ModelError(
-                f"the model has no layer {unknown[0]!r}",
-                remedy=f"Choose from: {', '.join(self.layers)}.",
-            )
-        return list(dict.fromkeys(asked))
 
     def _entries_for(self, missing: Sequence[str], document: Document) -> list[str]:
         """The decoders that give these layers, and those that they require in turn."""
@@ -145,7 +183,20 @@ def _load_once(model: str | PathLike[str] | None, threads: int) -> Analyzer:
     return Analyzer(model, threads=threads)
 
 
-def _as_document(text: Analysable) -> Document:
+def _in_source(progress: Progress, prose: Prose) -> Progress:
+    """Takes counts of the prose's characters, and passes on counts of the user's."""
+    done = 0
+
+    def report(more: int) -> None:
+        nonlocal done
+        progress(prose.source_length(done + more) - prose.source_length(done))
+        done += more
+
+    return report
+
+
+def _as_document(text: Analysable, markup: str) -> Document:
+    check_markup(markup)
     if not isinstance(text, str | Document | dict):
         raise TypeError(f"expected a str, a Document or a dict, not {type(text).__name__}")
     document = Document(text) if isinstance(text, str) else text
@@ -155,4 +206,6 @@ def _as_document(text: Analysable) -> Document:
             f"the text has {len(document.text):,} characters, past the limit of {MAX_CHARACTERS:,}",
             remedy="Split it, by chapter for example.",
         )
-    return document
+    if markup != AUTO and document.markup in ("", AUTO):
+        document = document.replace(markup=markup)
+    return without_empty_layers(document)

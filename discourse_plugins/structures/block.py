@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from discourse_plugins.structures.span import Span
@@ -19,6 +20,18 @@ HEADING, PARAGRAPH, LIST, ITEM, QUOTATION, CODE, TABLE, TURN, FIELD = BLOCK_KIND
 )
 
 AUTO, PLAIN, LINES, MARKDOWN, HTML = MARKUPS = "auto", "plain", "lines", "markdown", "html"
+# In a text of any other markup, every character shows.
+MARKUP_LANGUAGES = MARKDOWN, HTML
+# Each block of these kinds is one unit, whose words are not read.
+UNREAD_KINDS = CODE, TABLE
+
+# What opens a turn or a field: a name of up to five words and a colon, perhaps with a time before
+# it or a remark in brackets after it.
+LABEL = re.compile(
+    r"(?:[\[(]?\d{1,2}(?::\d\d){1,2}[\])]? +)?"
+    r"(?P<name>[^\W\d_][\w'’.-]{0,24}(?: [\w'’.-]{1,24}){0,4})"
+    r"(?: [(\[][^()\[\]\n]{1,40}[)\]])?:\s+(?=\S)"
+)
 
 
 @dataclass(frozen=True, slots=True)

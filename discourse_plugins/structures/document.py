@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from discourse_plugins.structures.annotated_tree import Branch, DeclaredRelation, binarise
-from discourse_plugins.structures.block import Block
+from discourse_plugins.structures.block import MARKUP_LANGUAGES, Block
 from discourse_plugins.structures.joining import gap_between
 from discourse_plugins.structures.layers import LAYERS
 from discourse_plugins.structures.outline import outline
 from discourse_plugins.structures.relation import Relation
-from discourse_plugins.structures.span import Offsets, Span, paragraph_spans, spans_of
+from discourse_plugins.structures.span import (
+    VISIBLE,
+    Offsets,
+    Span,
+    paragraph_spans,
+    spans_of,
+    strip_span,
+)
 from discourse_plugins.structures.tree import RstNode
 
 
@@ -96,7 +105,25 @@ class Document:
 
     @property
     def paragraphs(self) -> tuple[Span, ...]:
-        return spans_of(self.text, paragraph_spans(self.text))
+        """The stretches of text between blank lines, and between the edges of blocks."""
+        if not self.blocks:
+            return spans_of(self.text, paragraph_spans(self.text))
+        edges = {0, len(self.text), *(edge for block in self.blocks for edge in block.span)}
+        if self.markup not in MARKUP_LANGUAGES:
+            edges.update(start for start, _ in paragraph_spans(self.text))
+        spans = (strip_span(self.text, *span) for span in pairwise(sorted(edges)))
+        return spans_of(self.text, (span for span in spans if VISIBLE.search(self.shown(span))))
+
+    def shown(self, span: Offsets) -> str:
+        """The text of a `span` of characters as a reader sees it, without Markdown or HTML.
+
+        White space at its edges is kept, so the texts of adjoining spans can be joined.
+        """
+        if self.markup not in MARKUP_LANGUAGES:
+            return self.text[span[0] : span[1]]
+        # The readers of markup build on this module, so they load late.
+        reading = importlib.import_module("discourse_plugins.formats.markup.reading")
+        return reading.read_page(self.text, self.markup).shown.between(*span)
 
     def has(self, *layers: str) -> bool:
         return all(layer in self.layers for layer in layers)

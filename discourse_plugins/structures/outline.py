@@ -32,15 +32,16 @@ def outline(document: Document) -> str:
     ├─ N  [1] Ana left early
     └─ S purpose (97%)  [2] to catch her train.
     """
+    whole = (0, len(document.text))
     parts = [
         [_one_line(document.id)] if document.id else [],
-        list(_tree_lines(document)) if document.edus else [_one_line(document.text) or "(no text)"],
+        list(_tree_lines(document)) or [_one_line(document.shown(whole)) or "(no text)"],
     ]
     if document.relations:
         parts.append(["", "Relations", *_relation_lines(document)])
     if document.clusters:
-        chains = (f"  {n}. {_quoted(chain, ', ')}" for n, chain in enumerate(document.clusters, 1))
-        parts.append(["", "Coreference", *chains])
+        chains = (_quoted(document, chain, ", ") for chain in document.clusters)
+        parts.append(["", "Coreference", *(f"  {n}. {chain}" for n, chain in enumerate(chains, 1))])
     return "\n".join(line for part in parts for line in part)
 
 
@@ -77,7 +78,7 @@ def _tree_lines(document: Document) -> Iterator[str]:
     while pending:
         span, depth, opening, indent = pending.pop()
         if span not in branches:
-            yield f"{opening}[{span[1]}] {_one_line(document.edus[span[0]].text)}"
+            yield f"{opening}[{span[1]}] {_one_line(document.shown(document.edus[span[0]]))}"
             continue
         yield opening + edu_range(span)
         children = branches[span].children
@@ -98,15 +99,17 @@ def _relation_lines(document: Document) -> Iterator[str]:
         name = _one_line(f"{relation.type} {senses_of(relation)}")
         yield f"  {number}. {name}{_percent(relation.confidence)}"
         parts = {"Arg1": relation.arg1, "Connective": relation.connective, "Arg2": relation.arg2}
-        yield from (f"     {part}: {_quoted(at, ' … ')}" for part, at in parts.items() if at)
+        for part, spans in parts.items():
+            if spans:
+                yield f"     {part}: {_quoted(document, spans, ' … ')}"
 
 
 def _percent(confidence: float | None) -> str:
     return "" if confidence is None else f" ({confidence:.0%})"
 
 
-def _quoted(spans: Sequence[Span], separator: str) -> str:
-    return separator.join(f'"{_one_line(span.text)}"' for span in spans)
+def _quoted(document: Document, spans: Sequence[Span], separator: str) -> str:
+    return separator.join(f'"{_one_line(document.shown(span))}"' for span in spans)
 
 
 def _one_line(text: str) -> str:

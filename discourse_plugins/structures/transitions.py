@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from discourse_plugins.structures.span import Offsets
 from discourse_plugins.structures.tree import NUCLEARITIES, RstNode
 
 SHIFT, REDUCE_NN, REDUCE_NS, REDUCE_SN = ACTIONS = range(4)
@@ -25,12 +27,37 @@ class Stack(NamedTuple):
     depth: int
 
 
+class Constraints(NamedTuple):
+    """Ranges of EDUs that must be subtrees. No two of them may cross.
+
+    `latest_end` has the end of the longest that starts at an EDU, and `earliest_start` the start of
+    the longest that ends before one. Each of `headed` is the start, the split and the end of a
+    node whose left child is a heading, and so a satellite.
+    """
+
+    latest_end: Mapping[int, int]
+    earliest_start: Mapping[int, int]
+    headed: Collection[tuple[int, int, int]]
+
+    @classmethod
+    def of(
+        cls, subtrees: Iterable[Offsets], headed: Collection[tuple[int, int, int]] = ()
+    ) -> Constraints:
+        """Ask for these `subtrees`, and for the `headed` nodes and their children."""
+        ranges = set(subtrees)
+        for start, split, end in headed:
+            ranges |= {(start, end), (start, split), (split, end)}
+        ordered = sorted(ranges)
+        return cls(dict(ordered), {end: start for start, end in reversed(ordered)}, headed)
+
+
 class State(NamedTuple):
     """The stack, and a queue that holds the EDUs from `next_edu` on."""
 
     edu_count: int
     next_edu: int = 0
     stack: Stack | None = None
+    constraints: Constraints | None = None
 
     def window(self) -> tuple[Subtree | None, Subtree | None, Subtree | None]:
         """S2, S1 and Q1."""
@@ -44,7 +71,23 @@ class State(NamedTuple):
     def legal_actions(self) -> tuple[int, ...]:
         """None are left when the tree is complete."""
         shift = (SHIFT,) if self.next_edu < self.edu_count else ()
-        return shift + REDUCES if self.stack and self.stack.rest else shift
+        if not (self.stack and self.stack.rest):
+            return shift
+        if self.constraints is None:
+            return shift + REDUCES
+        start, end = self.stack.top.start, self.next_edu
+        if self.constraints.latest_end.get(start, end) > end:
+            return shift  # the top opens a subtree that is not complete yet
+        if self.constraints.earliest_start.get(end, start) < start:
+            shift = ()  # a subtree ends here, and must be completed first
+        return shift + ((REDUCE_SN,) if self.joins_heading() else REDUCES)
+
+    def joins_heading(self) -> bool:
+        """Whether a reduce would join a heading to the rest of its section."""
+        if not (self.constraints and self.stack and self.stack.rest):
+            return False
+        node = self.stack.rest.top.start, self.stack.top.start, self.next_edu
+        return node in self.constraints.headed
 
     def after(self, action: int) -> State:
         if action not in self.legal_actions():
@@ -52,14 +95,14 @@ class State(NamedTuple):
         stack, edu = self.stack, self.next_edu
         if action == SHIFT:
             leaf = Subtree(edu, edu + 1, edu, SHIFT)
-            return State(
-                self.edu_count, edu + 1, Stack(leaf, stack, stack.depth + 1 if stack else 1)
-            )
+            pushed = Stack(leaf, stack, stack.depth + 1 if stack else 1)
+            return State(self.edu_count, edu + 1, pushed, self.constraints)
         assert stack and stack.rest
         left, right = stack.rest.top, stack.top
         head = right.head if action == REDUCE_SN else left.head
         joined = Subtree(left.start, right.end, head, action)
-        return State(self.edu_count, edu, Stack(joined, stack.rest.rest, stack.rest.depth))
+        reduced = Stack(joined, stack.rest.rest, stack.rest.depth)
+        return State(self.edu_count, edu, reduced, self.constraints)
 
     def node(self, action: int, relation: str, confidence: float | None = None) -> RstNode:
         """The node that a reduce makes in this state."""

@@ -107,7 +107,7 @@ def test_given_clusters_reach_the_gate(name, predict):
 
 @pytest.mark.parametrize("name", ["rst_nocoref", "joint"])
 def test_a_given_tree_is_kept(name, predict):
-    assert predict(name, **to_json(STORY)) == STORY
+    assert predict(name, **to_json(STORY)).only(*STORY.layers) == STORY
 
 
 @pytest.mark.parametrize("name", TREE_MODELS)
@@ -137,9 +137,18 @@ def test_a_batch_gives_what_each_document_gives_alone(name, predictor):
 def test_a_corpus_s_gold_layers_do_not_reach_the_model(name, predictor):
     model, given = predictor(name), ("edus", "sentences") if name in PARSERS else ()
     instances = list(model._dataset_reader.read(str(SAMPLE / "dev.jsonl")))
-    assert model.predict_batch_instance(instances) == [
-        model.predict_json(to_json(document.only(*given))) for document in sample("dev")
+    plain = {"markup": "plain"}
+    assert [result | plain for result in model.predict_batch_instance(instances)] == [
+        model.predict_json(to_json(document.only(*given)) | plain) for document in sample("dev")
     ]
+
+
+@pytest.mark.parametrize("name", ["rst_nocoref", "joint"])
+def test_an_archive_reads_the_prose_and_follows_the_blocks(name, predict):
+    marked = predict(name, text="# News\n\nWe *left* early, and it rained.", markup="markdown")
+    bare = predict(name, text="# News\n\nWe left early, and it rained.")
+    assert marked.rst == bare.rst
+    assert (marked.rst[0].nuclearity, marked.edus[marked.rst[0].split].start) == ("SN", 8)
 
 
 def test_a_long_text_is_parsed_to_its_end(predict):
@@ -170,6 +179,7 @@ def test_with_no_segmenter_attached_the_bundled_model_cuts_the_text(tiny_encoder
         assert layers == ["edus"]
         return document.replace(edus=[(0, 3), (4, 9)], sentences=[(0, 9)])
 
+    bundled.language = "en"
     monkeypatch.setattr("discourse_plugins.models.rst_parser.load", lambda: bundled)
     parser = Predictor.from_archive(load_archive(trained("rst_nocoref", tiny_encoder)))
     result = parser.predict_json({"text": "Ana left."})

@@ -13,7 +13,7 @@ import discourse_plugins
 from discourse_plugins.errors import InputError, ModelError
 from discourse_plugins.runtime.analyzer import MAX_CHARACTERS
 from discourse_plugins.runtime.locate import BUNDLED
-from discourse_plugins.runtime.manifest import MANIFEST
+from discourse_plugins.runtime.manifest import MANIFEST, VERSION
 from discourse_plugins.structures.span import VISIBLE
 from discourse_plugins.structures.tree import roots
 
@@ -131,8 +131,8 @@ def test_damage_to_any_file_of_a_model_is_named(tmp_path):
         with pytest.raises(ModelError, match=f"{name}.*damaged"):
             discourse_plugins.load(folder)(STORY)
         shutil.copy(BUNDLED / name, folder)
-    (folder / MANIFEST).write_text(json.dumps(manifest | {"version": 2}))
-    with pytest.raises(ModelError, match=r"version 2.*Upgrade"):
+    (folder / MANIFEST).write_text(json.dumps(manifest | {"version": VERSION + 1}))
+    with pytest.raises(ModelError, match=f"version {VERSION + 1}.*Upgrade"):
         discourse_plugins.load(folder)
 
 

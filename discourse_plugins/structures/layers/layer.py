@@ -91,7 +91,7 @@ class SpanLayer(Layer):
 LAYERS: dict[str, Layer] = {}
 LayerType = TypeVar("LayerType", bound=type[Layer])
 # A Document's own attributes, and the other keys of its JSON.
-_RESERVED = ("text", "id", "version", "layers", "paragraphs", "has", "replace", "only")
+_RESERVED = ("text", "id", "version", "layers", "paragraphs", "shown", "has", "replace", "only")
 
 
 def register_layer(layer: LayerType) -> LayerType:

@@ -1,0 +1,46 @@
+"""The mentions that a turn settles: its speaker's name, and the speaker's own "I"."""
+
+from __future__ import annotations
+
+from discourse_plugins.decoding.blocks import word_ranges
+from discourse_plugins.inputs.words import JOINED, Words
+from discourse_plugins.structures.block import LABEL, TURN
+from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.span import Offsets
+
+_FIRST_PERSON = {"I", "me", "Me", "my", "My", "myself", "Myself"}
+
+
+def speaker_mentions(words: Words, document: Document) -> dict[Offsets, str]:
+    """The speaker that each of these ranges of words refers to, in text order.
+
+    An "I" inside quotation marks is someone else's, and is left to the model.
+    """
+    turns = [block for block in document.blocks if block.kind == TURN and block.speaker]
+    ranges = word_ranges(words, [turn.span for turn in turns]).tolist()
+    mentions: dict[Offsets, str] = {}
+    for turn, (first, end) in zip(turns, ranges, strict=True):
+        speaker = str(turn.speaker).casefold()
+        label = LABEL.match(document.text, *turn.span)
+        if label and label["name"] == turn.speaker:
+            name_start, first = word_ranges(words, [label.span("name")])[0].tolist()
+            if name_start < first:
+                mentions[name_start, first] = speaker
+        is_quoted = False
+        for word in range(first, end):
+            form = words.forms[words.form_ids[word]]
+            is_quoted ^= form == '"'
+            if form in _FIRST_PERSON and not is_quoted and not _is_numeral(words, word):
+                mentions[word, word + 1] = speaker
+    return dict(sorted(mentions.items()))
+
+
+def _is_numeral(words: Words, word: int) -> bool:
+    """Whether this is the "I" of "A.I." or "I/O", or of "World War I" or "Phase I"."""
+    before, _, after = (
+        words.forms[words.form_ids[each]] if 0 <= each < len(words) else ""
+        for each in range(word - 1, word + 2)
+    )
+    if words.gaps[word] == JOINED and before in (".", "/"):
+        return True
+    return after == "/" or before in ("War", "Part", "Phase", "Chapter", "Title", "Type", "Stage")
