@@ -70,7 +70,10 @@ def write_tiny_encoder(folder):
 
 
 def configured(name, encoder, overrides=None, variables=None):
-    """The config in training_configs/, on this encoder, on the CPU, for one epoch."""
+    """The config in training_configs/, on this encoder, on the CPU, for one epoch.
+
+    An absolute path names a config anywhere else.
+    """
 
     def shrunk(value):
         if isinstance(value, list):

@@ -1,6 +1,6 @@
 """One encoder under any number of heads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Self, cast
 
 import torch
@@ -31,6 +31,12 @@ def check_archive_version(version: int) -> None:
             f"this model has format version {version}, and {ARCHIVE_VERSION} is the newest known",
             remedy="Upgrade discourse_plugins.",
         )
+
+
+def _head_config(lazy: Lazy[DocumentHead], head: DocumentHead) -> dict[str, Any]:
+    """The config that builds this head again. A model's default head was given no `type`."""
+    names = (n for n in DocumentHead.list_available() if DocumentHead.by_name(n) is type(head))
+    return {"type": next(names, type(head).__name__)} | lazy._params.as_dict(quiet=True)
 
 
 @Model.register("joint")
@@ -77,16 +83,17 @@ class JointModel(Model):
         self.embedder = text_field_embedder
         input_dim = text_field_embedder.get_output_dim()
         self.language = language
-        self._loss_weights = loss_weights or {}
+        self.loss_weights = loss_weights or {}
         self._head_corpora = head_corpora or {}
         for key, named in (("loss_weights", loss_weights), ("head_corpora", head_corpora)):
             if unknown := [name for name in named or () if name not in heads]:
                 raise ConfigurationError(f"{key} names {unknown[0]!r}, which is no head")
-        built: dict[str, DocumentHead] = {}
-        for name, head in heads.items():
-            corpora = self._head_corpora.get(name)
-            labels = vocab if corpora is None else corpora_vocabulary(vocab, corpora)
-            built[name] = head.construct(vocab=labels, input_dim=input_dim)
+        self.head_vocabularies = {name: self._head_vocabulary(name) for name in heads}
+        built: dict[str, DocumentHead] = {
+            name: head.construct(vocab=self.head_vocabularies[name], input_dim=input_dim)
+            for name, head in heads.items()
+        }
+        self.head_configs = {name: _head_config(heads[name], built[name]) for name in heads}
         self.heads = nn.ModuleDict(built)
         self.layers = output_heads(built, outputs or {}, is_trained(self.serialization_dir))
         self._given = given or []
@@ -143,12 +150,22 @@ class JointModel(Model):
         return document
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        metrics: dict[str, float] = {}
-        if not self.training:
-            for layer, head in self.layers.items():
-                if head.metric and layer not in self._given:
-                    metrics |= head.metric.get_metric(reset)
-        return metrics
+        by_layer = self._layer_metrics(reset).values()
+        return {name: value for figures in by_layer for name, value in figures.items()}
+
+    def _layer_metrics(self, reset: bool) -> dict[str, dict[str, float]]:
+        return {
+            layer: head.metric.get_metric(reset)
+            for layer, head in self.layers.items()
+            if head.metric and layer not in self._given and not self.training
+        }
+
+    def _head_vocabulary(self, name: str) -> Vocabulary:
+        corpora = self._head_corpora.get(name)
+        return self.vocab if corpora is None else corpora_vocabulary(self.vocab, corpora)
+
+    def _layers_to_learn(self) -> Iterable[str]:
+        return self.layers
 
     def _head(self, task: str) -> DocumentHead:
         if task not in self.heads:
@@ -168,7 +185,7 @@ class JointModel(Model):
                 f"the model's language is {self.language!r}, and the reader's {languages[0]!r}"
             )
         if found := vocabulary_labels(self.vocab, LAYER_LABELS):
-            for layer in (*self.layers, *self._given):
+            for layer in (*self._layers_to_learn(), *self._given):
                 if layer not in found:
                     raise ModelError(
                         f"the model needs {layer}, and the training data has none",
@@ -186,7 +203,7 @@ class JointModel(Model):
                 if example.is_gold and len(example.words) and self._learns_from(name, example):
                     loss = self._head(name).loss(vectors[number], example)
                     if loss is not None:
-                        total = total + example.weight * self._loss_weights.get(name, 1.0) * loss
+                        total = total + example.weight * self.loss_weights.get(name, 1.0) * loss
         return total / len(examples)
 
     @torch.no_grad()

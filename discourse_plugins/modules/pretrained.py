@@ -1,9 +1,8 @@
 """A pretrained encoder's files, kept with the run so that its archive needs no hub."""
 
 import hashlib
-import os
-import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -23,6 +22,27 @@ def is_trained(serialization_dir: str | None) -> bool:
     return serialization_dir is not None and any(Path(serialization_dir, n).exists() for n in names)
 
 
+def has_saved_weights(serialization_dir: str | None) -> bool:
+    """As `is_trained`, but also true of a run that is being recovered from its first checkpoint."""
+    return is_trained(serialization_dir) or (
+        serialization_dir is not None and any(Path(serialization_dir).glob("model_state_*.th"))
+    )
+
+
+def keep_folder(folder: Path, write: Callable[[Path], object]) -> None:
+    """Have `write` fill a new folder, which appears whole even if several workers all write it."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        staging = Path(scratch, "files")
+        staging.mkdir()
+        write(staging)
+        try:
+            staging.rename(folder)
+        except OSError:
+            if not folder.exists():  # if it does, another worker was first
+                raise
+
+
 def encoder_files(model_name: str, serialization_dir: str | None) -> str:
     """Where the encoder's config and tokenizer are: in the run's folder, saved on first use."""
     if serialization_dir is None:
@@ -40,14 +60,7 @@ def encoder_files(model_name: str, serialization_dir: str | None) -> str:
                 f"the encoder {model_name!r} could not be loaded",
                 remedy="Give a folder or a Hugging Face model id, and check the network.",
             ) from error
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        staging = tempfile.mkdtemp(dir=serialization_dir)
-        for file in files:
-            file.save_pretrained(staging)
-        try:
-            os.rename(staging, folder)
-        except OSError:  # another worker was first
-            shutil.rmtree(staging)
+        keep_folder(folder, lambda staging: [file.save_pretrained(staging) for file in files])
     return str(folder)
 
 

@@ -19,6 +19,8 @@ from discourse_plugins.modules.windowed_embedder import WindowedTransformerEmbed
 from discourse_plugins.runtime import model_folder
 from discourse_plugins.runtime.manifest import FORMAT, MANIFEST, VERSION, manifest_checksum
 from discourse_plugins.training.export_checks import check_word_vectors
+from discourse_plugins.training.fine_tuning.description import write_description
+from discourse_plugins.training.fine_tuning.weight_index import WeightIndex
 from discourse_plugins.training.onnx_graphs import WindowEncoder, write_graph
 
 # How many words a head is traced on, and how many its graphs are then tried on.
@@ -74,17 +76,21 @@ def export_archive(archive_path: Path, folder: Path, *, int8: bool = True) -> fl
 
 @torch.no_grad()
 def _write_model(archive: Archive, folder: Path, int8: bool) -> None:
-    model = archive.model.eval()
+    model, index = archive.model.eval(), WeightIndex()
+    encoder = _write_encoder(archive, folder, int8, index)
+    layers = {
+        layer: _write_layer(layer, head, model.embedder.get_output_dim(), folder, int8, index)
+        for layer, head in model.layers.items()
+    }
+    (indexer,) = archive.validation_dataset_reader.token_indexers.values()
+    write_description(model, indexer.tokenizer, index, folder, int8)
     manifest = {
         "format": FORMAT,
         "version": VERSION,
         "language": model.language,
         "weights": "int8" if int8 else "float32",
-        "encoder": _write_encoder(archive, folder, int8),
-        "layers": {
-            layer: _write_layer(layer, head, model.embedder.get_output_dim(), folder, int8)
-            for layer, head in model.layers.items()
-        },
+        "encoder": encoder,
+        "layers": layers,
         "checksums": {
             file.name: zlib.crc32(file.read_bytes()) for file in sorted(folder.iterdir())
         },
@@ -93,7 +99,9 @@ def _write_model(archive: Archive, folder: Path, int8: bool) -> None:
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
 
 
-def _write_encoder(archive: Archive, folder: Path, int8: bool) -> dict[str, Any]:
+def _write_encoder(
+    archive: Archive, folder: Path, int8: bool, index: WeightIndex
+) -> dict[str, Any]:
     embedder, *others = archive.model.embedder.children()
     if others or not isinstance(embedder, WindowedTransformerEmbedder):
         raise ModelError("only a model with one windowed_transformer embedder can be exported")
@@ -106,7 +114,8 @@ def _write_encoder(archive: Archive, folder: Path, int8: bool) -> dict[str, Any]
     shapes = torch.randint(SHAPE_COUNT, ids.shape, generator=seeded)
     trials = [(ids[:length], shapes[:length]) for length in (3, len(ids) // 3, len(ids) - 1)]
     encoder, sample = WindowEncoder(embedder, int8), (ids, torch.zeros_like(ids))
-    write_graph(encoder, sample, folder / model_folder.ENCODER, int8, True, trials)
+    path = folder / model_folder.ENCODER
+    index.add_file(path, write_graph(encoder, sample, path, int8, has_outliers=True, trials=trials))
     return {
         "window": embedder.window,
         "tokenisation": indexer.tokenisation(archive.model.vocab),
@@ -117,7 +126,7 @@ def _write_encoder(archive: Archive, folder: Path, int8: bool) -> dict[str, Any]
 
 
 def _write_layer(
-    layer: str, head: DocumentHead, dim: int, folder: Path, int8: bool
+    layer: str, head: DocumentHead, dim: int, folder: Path, int8: bool, index: WeightIndex
 ) -> dict[str, Any]:
     seeded = torch.Generator().manual_seed(0)
     samples, trials = (
@@ -126,12 +135,12 @@ def _write_layer(
     )
     for name, network in head.networks().items():
         path = folder / model_folder.network_file(layer, name)
-        write_graph(network, samples[name], path, int8, trials=[trials[name]])
+        index.add_file(path, write_graph(network, samples[name], path, int8, trials=[trials[name]]))
     precision = np.float16 if int8 else np.float32
-    weights: dict[str, Any] = {
-        name: array.astype(precision) for name, array in head.weights().items()
-    }
-    np.savez(folder / model_folder.weights_file(layer), **weights)
+    exact, path = head.weights(), folder / model_folder.weights_file(layer)
+    weights: dict[str, Any] = {name: array.astype(precision) for name, array in exact.items()}
+    np.savez(path, **weights)
+    index.add_file(path, exact)
     assert head.decoder_class
     return {
         "decoder": head.decoder_class.type,

@@ -12,7 +12,9 @@ from discourse_plugins.modules import windowed_embedder
 from discourse_plugins.modules.gates import CorefGate
 from discourse_plugins.modules.pair_encoder import PairEncoder
 from discourse_plugins.modules.windowed_embedder import WindowedTransformerEmbedder
+from discourse_plugins.modules.wordpiece_indexer import WordpieceIndexer
 from discourse_plugins.training.export import export_archive
+from discourse_plugins.training.fine_tuning.source import Source
 from tests.tiny_encoders import FAMILIES, POSITIONS, write_encoder
 from tests.training_tools import configured, sample, train
 
@@ -46,11 +48,22 @@ def test_it_trains_exports_and_parses(family, encoder, tmp_path):
     assert 1e-4 < export_archive(archive, tmp_path / "int8") < 0.1
 
     document = sample("dev")[0].only()
-    expected = Predictor.from_path(archive).analyse(document)
+    predictor = Predictor.from_path(archive)
+    expected = predictor.analyse(document)
     assert discourse_plugins.load(tmp_path / "float32")(document).edus == expected.edus
     assert discourse_plugins.load(tmp_path / "int8")(document).edus
     kernels = {node.op_type for node in onnx.load(tmp_path / "int8" / "encoder.onnx").graph.node}
     assert ("MultiHeadAttention" in kernels) == (family in FUSED)
+
+    # Fine-tuning reads the rounded weights back, and tokenises in the same way.
+    source = Source(str(tmp_path / "int8"), None)
+    weights, (embedder,) = source.weights(), predictor._model.embedder.children()
+    for name, exact in embedder.state_dict(prefix="encoder.").items():
+        assert (weights[name] - exact).norm() <= 0.03 * exact.norm(), name
+    (own,) = predictor._dataset_reader.token_indexers.values()
+    kept = WordpieceIndexer(source.encoder_files)
+    assert kept.tokenizer(document.text).input_ids == own.tokenizer(document.text).input_ids
+    WindowedTransformerEmbedder(source.encoder_files, POSITIONS, pretrained=False)
 
 
 def test_the_longest_window_is_read_and_a_longer_one_is_refused(encoder):

@@ -167,7 +167,9 @@ def gradient(head, part, document):
 
 
 def test_a_boundary_that_the_corpus_does_not_annotate_is_not_taught():
-    head = SegmentationHead(Vocabulary(tokens_to_add={LAYER_LABELS: [ANNOTATED_SENTENCES]}), 8)
+    head = SegmentationHead(
+        8, vocab=Vocabulary(tokens_to_add={LAYER_LABELS: [ANNOTATED_SENTENCES]})
+    )
     text, units = "Go now. Stay here", [(0, 7), (8, 17)]
 
     def raised(**layers):

@@ -1,13 +1,17 @@
 // The parts that every model on the windowed embedder shares.
 local options = import 'options.libsonnet';
 local option(setup, key) = if key in setup then setup[key] else options[key];
+local start_from(setup) = std.get(setup, 'start_from');
 
 {
-  reader(setup, layers, cut_at_edus=false):: {
-    type: 'discourse_corpus',
+  local corpus_reader(setup) =
+    if start_from(setup) == null
+    then { type: 'discourse_corpus', language: option(setup, 'language') }
+    else { type: 'fine_tuning_corpus', start_from: setup.start_from, language: std.get(setup, 'language') },
+
+  reader(setup, layers, cut_at_edus=false):: corpus_reader(setup) {
     layers: layers,
-    language: option(setup, 'language'),
-    token_indexers: {
+    [if start_from(setup) == null then 'token_indexers']: {
       tokens: {
         type: 'windowed_wordpieces',
         model_name: setup.encoder,
@@ -30,15 +34,35 @@ local option(setup, key) = if key in setup then setup[key] else options[key];
     batch_size: 1,
     corpora: {
       [name]: setup.corpora[name] + if name == 'main' then {} else {
-        reader: { type: 'discourse_corpus', layers: main_reader.layers, language: setup.language }
+        reader: corpus_reader(setup) { layers: main_reader.layers }
                 + std.get(setup.corpora[name], 'reader', {}),
       }
       for name in std.objectFields(setup.corpora)
     },
   },
 
+  // Added to the config of a `joint` model, this makes it start from the setup's `start_from`.
+  // The config's heads become defaults, for layers that the exported model lacks.
+  fine_tuning(setup):: if start_from(setup) == null then {} else {
+    local metrics = super.trainer.validation_metric,
+    model+: {
+      type: 'fine_tuned',
+      start_from: setup.start_from,
+      language: std.get(setup, 'language'),
+      text_field_embedder: $.embedder(
+        { type: 'windowed_transformer', [if setup.window != null then 'window']: setup.window } + setup.noise
+      ),
+      default_heads: super.heads,
+      heads: {},
+      selection_metrics: metrics,
+    },
+    trainer+: { validation_metric: '+selection_score' },
+  },
+
   // One document an update. `metric` picks the best epoch.
   training(setup, epochs, metric):: {
+    assert start_from(setup) == null || self.model.type == 'fine_tuned' :
+           'only joint.libsonnet and trees.libsonnet take `start_from`',
     train_data_path: setup.data('train'),
     validation_data_path: setup.data('dev'),
     test_data_path: setup.data('test'),

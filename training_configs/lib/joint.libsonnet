@@ -25,4 +25,4 @@ function(setup, epochs=12) common.training(setup, epochs, ['+edu_f1', '+span', '
     },
     loss_weights: { segmentation: 8, rst: 1, relations: 1, coreference: 1, syntax: 1 },
   },
-}
+} + common.fine_tuning(setup)

@@ -6,9 +6,14 @@ local spelling = import 'spelling.libsonnet';
 local keys = options {
   encoder: 'sentence-transformers/all-MiniLM-L6-v2',
   lowercase: null,
-  window: 256,
-  encoder_lr: 2e-4,
-  lr: 1e-3,
+  // An exported model to go on training, in place of `encoder`: its folder, 'bundled' or 'large'.
+  start_from: null,
+  // With `start_from`, null stands for that model's own window or language.
+  local is_new = self.start_from == null,
+  window: if is_new then 256 else null,
+  language: if is_new then super.language else null,
+  encoder_lr: if is_new then 2e-4 else 3e-5,
+  lr: if is_new then 1e-3 else 3e-4,
   // Settings of the embedder that keep it from learning a small corpus by heart.
   noise: { piece_dropout: 0.05, window_jitter: 0.3 },
   // The path of a split, and further settings for the reader.

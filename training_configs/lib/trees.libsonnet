@@ -10,4 +10,4 @@ function(setup, epochs=12) common.training(setup, epochs, ['+edu_f1', '+span', '
     heads: { segmentation: { type: 'segmentation' }, rst: rst.contextual_head },
     loss_weights: { segmentation: 8, rst: 1 },
   },
-}
+} + common.fine_tuning(setup)

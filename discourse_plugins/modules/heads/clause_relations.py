@@ -24,6 +24,7 @@ from discourse_plugins.metrics.layers import RelationMetric
 from discourse_plugins.modules.heads.head import (
     IGNORED,
     DocumentHead,
+    LabelRows,
     cross_entropy,
     label_ids,
     new_tensor,
@@ -197,6 +198,14 @@ class ClauseRelationHead(DocumentHead):
             "reach": self._reach,
             "threshold": self._threshold,
         }
+
+    def label_rows(self) -> LabelRows:
+        kinds = {
+            "presence": ["in subset", "explicit"],
+            "senses": self._senses,
+            "types": self._types,
+        }
+        return {"clauses.labels.3": kinds}
 
     def _gold_clauses(self, example: Example) -> GoldClauses:
         document, reach, count = example.document, self._reach, len(example.edus)

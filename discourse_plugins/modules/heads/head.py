@@ -18,6 +18,7 @@ from discourse_plugins.structures.document import Document
 
 IGNORED = -100  # cross_entropy skips this target
 Targets = TypeVar("Targets")
+LabelRows = dict[str, dict[str, list[str]]]
 
 
 class DocumentHead(nn.Module, Registrable):
@@ -51,6 +52,14 @@ class DocumentHead(nn.Module, Registrable):
         return {}
 
     def weights(self) -> dict[str, np.ndarray]:
+        return {}
+
+    def label_rows(self) -> LabelRows:
+        """The modules or parameters that have a row for each label, so that fine-tuning can add
+        rows. For each one's name: the kinds of label in it, and each kind's labels, in row order.
+
+        For example, `{"scorer.output": {"senses": ["Cause", "Contrast"], "types": ["Implicit"]}}`.
+        """
         return {}
 
     def trained_layer(self) -> TrainedLayer:

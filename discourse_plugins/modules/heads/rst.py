@@ -27,6 +27,7 @@ from discourse_plugins.errors import ModelError
 from discourse_plugins.metrics.layers import ParsevalMetric
 from discourse_plugins.modules.heads.head import (
     DocumentHead,
+    LabelRows,
     cross_entropy,
     label_ids,
     new_tensor,
@@ -167,6 +168,12 @@ class RstHead(DocumentHead):
 
     def weights(self) -> dict[str, np.ndarray]:
         return self.scorer.tables(self.node_encoder.edu_dim)
+
+    def label_rows(self) -> LabelRows:
+        return {
+            "scorer.relation": {"relations": self._labels},
+            "fine_scorer": {"relations": self._fine_labels},
+        }
 
     def _edu_vectors(self, vectors: Tensor, example: Example) -> Tensor:
         """A passage at a time, as in decoding, so that a BiLSTM has the same context in both."""

@@ -8,6 +8,7 @@ from discourse_plugins.dataset_readers.example import Example
 from discourse_plugins.modules.heads.head import (
     IGNORED,
     DocumentHead,
+    LabelRows,
     cross_entropy,
     label_ids,
     vocabulary_labels,
@@ -37,6 +38,9 @@ class WordTagHead(DocumentHead):
         targets = self.cached(example, self._targets)
         losses = [cross_entropy(self.scorers[name](vectors), targets[name]) for name in targets]
         return sum(losses[1:], losses[0]) / len(losses) if losses else None
+
+    def label_rows(self) -> LabelRows:
+        return {f"scorers.{name}": {"tags": known} for name, known in self._tags.items()}
 
     def _targets(self, example: Example) -> dict[str, np.ndarray]:
         """A corpus token's tag goes to the first of our words that it touches."""

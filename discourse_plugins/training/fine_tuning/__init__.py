@@ -1,0 +1,1 @@
+"""Training that starts from an exported model or from an archive."""

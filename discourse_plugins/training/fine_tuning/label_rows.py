@@ -1,0 +1,62 @@
+"""Giving a head its trained weights when it has gained labels since."""
+
+from collections.abc import Mapping, Sequence
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from torch import Tensor
+
+from discourse_plugins.modules.heads.head import DocumentHead, LabelRows
+
+
+def load_head(
+    name: str, head: DocumentHead, trained: Mapping[str, Tensor], trained_rows: LabelRows
+) -> None:
+    """Load weights into a head, each label's row into the place that the label has now.
+
+    # Parameters
+
+    name : `str`
+        What messages call the head.
+    head : `DocumentHead`
+    trained : `Mapping[str, Tensor]`
+        The trained head's parameters by name.
+    trained_rows : `LabelRows`
+        The trained head's `label_rows()`.
+    """
+    state, rows = head.state_dict(), head.label_rows()
+    for key, fresh in state.items():
+        owner = next((each for each in rows if f"{key}.".startswith(f"{each}.")), None)
+        if owner and key not in trained:
+            continue  # it scores labels of a kind that the trained head never saw
+        value = trained.get(key)
+        if value is not None and owner in trained_rows:
+            value = _moved_rows(value, fresh, trained_rows[owner], rows[owner])
+        if value is None or value.shape != fresh.shape:
+            raise ConfigurationError(
+                f"the head {name!r} no longer fits its trained weights at {key!r}: leave its "
+                "sizes as they were. If those rows stand for labels, its `label_rows` must say so"
+            )
+        state[key] = value
+    head.load_state_dict(state)
+
+
+def _moved_rows(
+    trained: Tensor,
+    fresh: Tensor,
+    old: Mapping[str, Sequence[str]],
+    new: Mapping[str, Sequence[str]],
+) -> Tensor | None:
+    """A new label gets the mean row of the old ones of its kind. Its score is then their mean
+    score, so it beats none of the trained head's choices until it has been learnt."""
+    if trained.shape[1:] != fresh.shape[1:]:
+        return None
+    blocks = dict(zip(old, trained.split([len(each) for each in old.values()]), strict=True))
+    rows: list[Tensor] = []
+    for kind, labels in new.items():
+        known = dict(zip(old[kind], blocks[kind], strict=True)) if kind in old else {}
+        mean = blocks[kind].mean(0) if known else None
+        for label in labels:
+            row = known.get(label, mean)
+            rows.append(fresh[len(rows)] if row is None else row)
+    return torch.stack(rows) if rows else fresh
