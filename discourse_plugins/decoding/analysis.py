@@ -15,6 +15,7 @@ from discourse_plugins.decoding.passages import TrainedLayer
 from discourse_plugins.decoding.segments import Segmentation
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.layers import LAYERS
 from discourse_plugins.structures.span import VISIBLE
 
 
@@ -41,7 +42,9 @@ def analyse(
             decoder.read(passage)
     for decoder in _requirements_first(decoders):
         layers: dict[str, Any] = decoder.finish(document)
-        if added := {name: layers[name] for name in layers if not document.has(name)}:
+        # The decoder's confidences say nothing about a layer that the user gave.
+        given = {name for name in layers if {name, LAYERS[name].describes} & {*document.layers}}
+        if added := {name: layers[name] for name in layers if name not in given}:
             document = document.replace(**added)
     return document
 

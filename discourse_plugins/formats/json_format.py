@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -37,16 +37,23 @@ def write_json(document: Document, note: Note = ignore) -> str:
 
 
 def to_json(document: Document) -> dict[str, Any]:
+    """The `document` as a dict of JSON values, with a key for each layer that it has."""
     layers = {name: LAYERS[name].to_json(getattr(document, name)) for name in document.layers}
     return {"id": document.id, "text": document.text, **layers, "version": VERSION}
 
 
 def from_json(obj: Any, default_id: str = "") -> Document:
-    """Read what `to_json` gives, or a `text`, or `edus` or `sentences` as strings.
+    """Read a document from a JSON object.
 
-    A layer whose value is null counts as absent. The object's other keys come back in `meta`.
+    Args:
+        obj: Any mapping: what `to_json` gives, or a `text`, or `edus` or `sentences` as strings.
+            A layer whose value is null counts as absent.
+        default_id: The id of a document that has none of its own.
+
+    Returns:
+        The document. The object's other keys come back in its `meta`.
     """
-    if not isinstance(obj, dict):
+    if not isinstance(obj, Mapping):
         raise wrong_value("a document", 'an object such as {"text": "..."}', obj)
     given = {key: value for key, value in obj.items() if value is not None}
     if (version := integer(given.get("version", VERSION), "version")) != VERSION:

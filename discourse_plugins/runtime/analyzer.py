@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from os import PathLike
 from typing import Any
@@ -30,7 +30,7 @@ from discourse_plugins.structures.layers.source import check_markup
 MAX_CHARACTERS = 10_000_000
 
 # A text, a Document, or a document's JSON such as {"edus": [...]}.
-Analysable = str | Document | dict[str, Any]
+Analysable = str | Document | Mapping[str, Any]
 
 
 class Analyzer:
@@ -87,7 +87,7 @@ class Analyzer:
         """Analyse one text. A layer that it has already is kept.
 
         Args:
-            text: A string, a Document, or a document's JSON as a dict.
+            text: A string, a Document, or a document's JSON as a dict or any other mapping.
             layers: The layers to add, by default all that the model gives.
             markup: How to read a text that names no markup of its own: `auto`, `plain`, `lines`,
                 `markdown` or `html`.
@@ -197,7 +197,7 @@ def _in_source(progress: Progress, prose: Prose) -> Progress:
 
 def _as_document(text: Analysable, markup: str) -> Document:
     check_markup(markup)
-    if not isinstance(text, str | Document | dict):
+    if not isinstance(text, str | Document | Mapping):
         raise TypeError(f"expected a str, a Document or a dict, not {type(text).__name__}")
     document = Document(text) if isinstance(text, str) else text
     document = document if isinstance(document, Document) else from_json(document)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,8 @@ from discourse_plugins.structures.span import (
 from discourse_plugins.structures.tree import RstNode
 
 
+# It is a dataclass only so that `dataclasses.asdict` and pandas can read its fields.
+@dataclass(init=False, repr=False, eq=False)
 class Document:
     """A text with its layers, checked when it is made and never changed after.
 
@@ -38,6 +41,7 @@ class Document:
     - `rst`: the inner nodes of the binarised tree or forest, parents first.
     - `relations`: PDTB-style relations.
     - `clusters`: the mentions of each entity. `cluster_scope` says so if only some are marked.
+    - `cluster_confidences`: for each mention, how sure it is to belong with the earlier ones.
     - `annotated_rst`, `inventory`: the tree as its file had it, and the file's relation
       names. Where `rst` is not given, it is this tree binarised.
     - `words`, `word_tags`, `mentions`, `parses`: a corpus's own tokens, named rows of one tag
@@ -45,6 +49,9 @@ class Document:
       constituency tree a sentence.
     """
 
+    text: str
+    id: str
+    layers: tuple[str, ...]
     markup: str
     meta: dict[str, Any]
     blocks: tuple[Block, ...]
@@ -55,6 +62,7 @@ class Document:
     inventory: tuple[DeclaredRelation, ...]
     relations: tuple[Relation, ...]
     clusters: tuple[tuple[Span, ...], ...]
+    cluster_confidences: tuple[tuple[float | None, ...], ...]
     mentions: tuple[Span, ...]
     cluster_scope: str
     words: tuple[Span, ...]
@@ -89,8 +97,16 @@ class Document:
 
     @classmethod
     def from_edus(cls, paragraphs: Iterable[Iterable[str]], id: str = "") -> Document:
-        """Join EDUs by one space, and paragraphs by a blank line. Chinese and Japanese EDUs get
-        no space between them, unless they have spaces inside."""
+        """Make a document from a text that is already cut into EDUs.
+
+        Args:
+            paragraphs: For each paragraph, the texts of its EDUs.
+            id: The document's name.
+
+        Returns:
+            A document with `edus`. Its text has a space between EDUs and a blank line between
+            paragraphs. Chinese and Japanese EDUs get no space, unless they have spaces inside.
+        """
         listed = [list(paragraph) for paragraph in paragraphs]
         gap_after = gap_between([edu for paragraph in listed for edu in paragraph])
         parts: list[str] = []
@@ -102,6 +118,10 @@ class Document:
                 edus.append((end + len(gap), end + len(gap) + len(edu)))
                 end = edus[-1][1]
         return cls("".join(parts), id, edus=edus)
+
+    def to_json(self) -> dict[str, Any]:
+        """The document as a dict of JSON values, as `discourse parse` writes it."""
+        return _late("formats.json_format").to_json(self)
 
     @property
     def paragraphs(self) -> tuple[Span, ...]:
@@ -121,20 +141,28 @@ class Document:
         """
         if self.markup not in MARKUP_LANGUAGES:
             return self.text[span[0] : span[1]]
-        # The readers of markup build on this module, so they load late.
-        reading = importlib.import_module("discourse_plugins.formats.markup.reading")
-        return reading.read_page(self.text, self.markup).shown.between(*span)
+        return _late("formats.markup.reading").read_page(self.text, self.markup).shown.between(*span)
 
     def has(self, *layers: str) -> bool:
+        """Whether all the `layers` of these names are present, even if they hold nothing."""
         return all(layer in self.layers for layer in layers)
 
     def replace(self, **changes: Any) -> Document:
-        """A copy with other layers, or another id. `None` removes a layer."""
-        kept = {layer: getattr(self, layer) for layer in self.layers}
+        """Make a changed copy.
+
+        Args:
+            changes: A new `id`, or new layers by their names. `None` removes a layer. New
+                `clusters` also remove the confidences of the old ones.
+
+        Returns:
+            The copy. This document stays as it is.
+        """
+        names = (name for name in self.layers if LAYERS[name].describes not in changes)
+        kept = {name: getattr(self, name) for name in names}
         return Document(**{"text": self.text, "id": self.id, **kept, **changes})
 
     def only(self, *layers: str) -> Document:
-        """A copy with no layers but these."""
+        """A copy with no layers but the `layers` of these names."""
         return self.replace(**{layer: None for layer in self.layers if layer not in layers})
 
     def __eq__(self, other: object) -> bool:
@@ -156,3 +184,8 @@ class Document:
         from discourse_plugins.viewer.page import notebook_html
 
         return notebook_html(self)
+
+
+def _late(module: str) -> Any:
+    """One of the package's modules that build on this one, and so cannot be imported above."""
+    return importlib.import_module(f"discourse_plugins.{module}")

@@ -28,6 +28,8 @@ HAN_AND_KANA = r"\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 class Span(tuple[int, int]):
     """A `(start, end)` pair. One that comes from a Document also knows its `text`."""
 
+    # With this, `dataclasses.asdict` and pandas treat a span as they do a named tuple.
+    _fields = ("start", "end")
     _source: str
 
     def __new__(cls, start: int, end: int, source: str = "") -> Span:

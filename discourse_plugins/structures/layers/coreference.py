@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from discourse_plugins.errors import DocumentError
-from discourse_plugins.structures.json_values import list_of, pairs, spans, string
+from discourse_plugins.structures.json_values import list_of, pairs, probability, spans, string
 from discourse_plugins.structures.layers.layer import (
     Layer,
     SpanLayer,
@@ -21,10 +21,13 @@ if TYPE_CHECKING:
 
 MARKED_ENTITIES, MARKED_MENTIONS = CLUSTER_SCOPES = "marked_entities", "marked_mentions"
 
+Confidences = Iterable[Iterable[float | None]]
+
 
 @register_layer
 class Clusters(Layer):
     name = "clusters"
+    comes_with = ("cluster_confidences",)
 
     def frozen(
         self, value: Iterable[Iterable[Offsets]], map_span: SpanMap
@@ -42,6 +45,40 @@ class Clusters(Layer):
 
     def from_json(self, value: Any, place: str) -> Any:
         return list_of(spans)(value, place)
+
+
+@register_layer
+class ClusterConfidences(Layer):
+    """For each mention of `clusters`, how sure it is that it belongs with the earlier ones.
+
+    The value is None where nothing is known, as for a cluster's first mention.
+    """
+
+    name = "cluster_confidences"
+    describes = "clusters"
+
+    def frozen(self, value: Confidences, map_span: SpanMap) -> tuple[tuple[float | None, ...], ...]:
+        return tuple(tuple(None if each is None else float(each) for each in row) for row in value)
+
+    def check(self, document: Document) -> None:
+        rows = document.cluster_confidences
+        if list(map(len, rows)) != list(map(len, document.clusters)):
+            raise DocumentError(
+                "the cluster confidences do not have the shape of the clusters",
+                remedy="Give one for each mention, and null where it is unknown.",
+            )
+        if wrong := [each for row in rows for each in row if each and not 0 <= each <= 1]:
+            raise DocumentError(f"the cluster confidence {wrong[0]} is not from 0 to 1")
+
+    def to_json(self, value: Confidences) -> Any:
+        return [[None if each is None else round(each, 4) for each in row] for row in value]
+
+    def from_json(self, value: Any, place: str) -> Any:
+        return list_of(list_of(_optional_probability))(value, place)
+
+
+def _optional_probability(value: Any, place: str) -> float | None:
+    return None if value is None else probability(value, place)
 
 
 @register_layer

@@ -20,10 +20,13 @@ class Layer:
 
     `name` is the Document's attribute and the JSON key. `comes_with` names the layers that it
     cannot be read without, which an analysis therefore includes whenever it includes this one.
+    `describes` names a layer whose items this one gives values for, such as their confidences.
+    It is dropped when that layer is replaced.
     """
 
     name: ClassVar[str]
     comes_with: ClassVar[tuple[str, ...]] = ()
+    describes: ClassVar[str | None] = None
 
     def empty(self) -> Any:
         """What a document that lacks the layer gives for it."""
@@ -91,7 +94,10 @@ class SpanLayer(Layer):
 LAYERS: dict[str, Layer] = {}
 LayerType = TypeVar("LayerType", bound=type[Layer])
 # A Document's own attributes, and the other keys of its JSON.
-_RESERVED = ("text", "id", "version", "layers", "paragraphs", "shown", "has", "replace", "only")
+_RESERVED = (
+    *("text", "id", "version", "layers", "paragraphs", "shown", "has", "replace", "only"),
+    *("to_json", "rows", "chunks", "resolved_text"),
+)
 
 
 def register_layer(layer: LayerType) -> LayerType:
