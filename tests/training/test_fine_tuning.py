@@ -127,13 +127,6 @@ def test_trees_alone_keep_the_other_heads_and_the_archive_needs_no_source(
     assert "aside" in Source(str(tmp_path / "tuned"), None).heads["rst"]["settings"]["labels"]
 
 
-def test_a_layer_that_the_source_lacks_gets_a_new_head(tiny_encoder, tmp_path):
-    export_archive(trained("segmenter", tiny_encoder), tmp_path / "segmenter")
-    documents = [each.only("edus", "rst") for each in sample("train")[:1]]
-    archive = train(tuning(tmp_path, tmp_path / "segmenter", documents), tmp_path / "run")
-    assert list(load_archive(archive).model.layers) == ["edus", "rst"]
-
-
 @pytest.mark.parametrize(
     "heads, message",
     [({"rst": {"hidden_size": 7}}, "no longer fits"), ({"rts": {"dropout": 0}}, "names 'rts'")],
@@ -154,11 +147,6 @@ def test_an_export_of_an_earlier_release_is_refused(tmp_path):
     config = tuning(tmp_path, ROOT / "fixtures/released/v1/exported", sample("train")[:1])
     with pytest.raises(ModelError, match=r"earlier release.*Export its archive again"):
         train(config, tmp_path / "run")
-
-
-def test_bundled_names_the_model_in_the_package(exported, monkeypatch):
-    monkeypatch.setattr("discourse_plugins.runtime.locate.BUNDLED", exported)
-    assert Source("bundled", None).heads == Source(str(exported), None).heads
 
 
 def test_an_archive_made_from_an_archive_needs_none_of_its_ancestors(tiny_encoder, tmp_path):

@@ -1,10 +1,11 @@
-"""docs/training.md and docs/reference.md are true."""
+"""docs/training.md, docs/fine-tuning.md and docs/reference.md are true."""
 
 import inspect
 import json
 import logging
 import re
 import shlex
+from collections import ChainMap
 from pathlib import Path
 
 import pytest
@@ -13,8 +14,9 @@ from typer.testing import CliRunner
 
 from discourse_plugins.cli.main import build_app
 from discourse_plugins.formats.files import read_documents
+from discourse_plugins.training.export import export_archive
 from tests.manual import code_blocks
-from tests.training_tools import ROOT, allennlp_here
+from tests.training_tools import ROOT, allennlp_here, trained
 
 MANUAL = (ROOT / "docs" / "training.md").read_text("utf-8")
 REFERENCE = (ROOT / "docs" / "reference.md").read_text("utf-8")
@@ -33,22 +35,35 @@ def clone(tiny_encoder, tmp_path, monkeypatch):
     logging.disable(logging.NOTSET)  # `discourse export` has turned warnings off
 
 
-def test_the_examples_run(clone, capsys):
-    for name, config in re.findall(r"`(\w+\.jsonnet)`:\s+```jsonnet\n(.*?)```", MANUAL, re.DOTALL):
+def run_examples(page):
+    for name, config in re.findall(r"`(\w+\.jsonnet)`:\s+```jsonnet\n(.*?)```", page, re.DOTALL):
         Path(name).write_text(config)
-    for line in code_blocks(MANUAL, "sh").replace("\\\n", "").splitlines():
+    for line in code_blocks(page, "sh").replace("\\\n", "").splitlines():
         program, *arguments = shlex.split(line)
         if program == "allennlp":
             allennlp_here(*arguments)
         else:
             result = CliRunner().invoke(build_app(), arguments, catch_exceptions=False)
             assert result.exit_code == 0, result.output
+
+
+def test_the_examples_run(clone, capsys):
+    run_examples(MANUAL)
     assert json.loads(Path("scores.json").read_text())["span"] > 0
     for path, layer in [("trees.jsonl", "rst"), ("raw.jsonl", "clusters"), ("segmented", "edus")]:
         assert [document.has(layer) for document in read_documents(path)] == [True] * 3
     capsys.readouterr()
     exec(code_blocks(MANUAL, "python"))
     assert "'span': [0, 2]" in capsys.readouterr().out
+
+
+def test_the_example_of_fine_tuning_runs(clone, tiny_encoder, monkeypatch):
+    export_archive(trained("segmenter", tiny_encoder), Path("shipped"))
+    monkeypatch.setattr("discourse_plugins.runtime.locate.BUNDLED", Path("shipped").absolute())
+    run_examples((ROOT / "docs" / "fine-tuning.md").read_text("utf-8"))
+    # The layers that the shipped model lacks have been given heads.
+    found = [each.has("edus", "rst", "clusters") for each in read_documents("analyses")]
+    assert found == [True] * 3
 
 
 def test_the_manual_names_every_config_or_its_family():
@@ -81,7 +96,10 @@ def test_the_reference_lists_exactly_the_registered_names():
 
 def test_the_reference_s_arguments_and_defaults_are_the_constructors_own():
     for key, arguments in listed():
-        parameters = inspect.signature(registered()[key].__init__).parameters
+        # A constructor may pass its further arguments on to its base class's.
+        parameters = ChainMap(
+            *(inspect.signature(each.__init__).parameters for each in registered()[key].__mro__)
+        )
         for name, default in re.findall(r"`(\w+)(?:=(.*?))?`", arguments):
             assert name in parameters, key
             if default:

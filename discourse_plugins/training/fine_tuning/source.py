@@ -87,12 +87,7 @@ class Source:
 
 def _open(name: str) -> ModelFolder:
     is_shipped = name in (BUNDLED, LARGE) and not Path(name).is_dir()
-    if is_shipped and name == LARGE:
-        raise ModelError(
-            "the large model is not installed",
-            remedy="Set `start_from` to the folder of an exported model.",
-        )
-    exported = ModelFolder(locate(None if is_shipped else name), threads=1)
+    exported = ModelFolder(locate(None if is_shipped and name == BUNDLED else name), threads=1)
     if DESCRIPTION not in exported.manifest["checksums"]:
         remedy = (
             "Start from a model that this release exported"
