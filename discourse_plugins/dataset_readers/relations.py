@@ -1,4 +1,4 @@
-"""The reader of corpora with PDTB-style relations, which says how many of them count."""
+"""The base of the readers of PDTB-style relations. It logs how many are kept and left out."""
 
 import logging
 from collections import Counter
@@ -20,10 +20,11 @@ class RelationReader(CorpusReader):
     # Parameters
 
     subset : `str`, optional (default = `"implicit-in-sentence"`)
-        Which relations are learnt: these, `in-sentence` or `all`. Give the model the same.
+        The relations to learn: `implicit-in-sentence`, `in-sentence` or `all`. The model must be
+        given the same subset.
     keep_linked : `bool`, optional (default = `False`)
         Also learn and score the implicit relations that are linked to an explicit one. The
-        documents lose their links, so whatever scores them counts these relations as well.
+        links are removed from the documents, so that no scorer leaves these relations out.
     """
 
     def __init__(

@@ -21,9 +21,10 @@ def _sentencizer() -> spacy.Language:
 
 
 def with_sentences(document: Document, language: str = ENGLISH) -> Document:
-    """Cut by rule and at paragraphs, and only between EDUs where there are EDUs.
+    """The document with sentences found by rule, unless it has sentences already.
 
-    English has spaCy's rules. Any other language is cut after the marks that end a sentence.
+    English is cut by spaCy's rules, and any other language after the marks that end a sentence.
+    Each paragraph starts a new sentence, and no sentence starts inside an EDU.
     """
     if document.has("sentences"):
         return document
@@ -42,7 +43,7 @@ def with_sentences(document: Document, language: str = ENGLISH) -> Document:
 def _english_starts(document: Document) -> Iterator[int]:
     for paragraph in document.paragraphs:
         yield paragraph.start
-        # One space for each blank keeps the offsets, and hides where lines were wrapped.
+        # Line breaks become spaces, so that wrapping changes neither the sentences nor the offsets.
         text = "".join(" " if character.isspace() else character for character in paragraph.text)
         text = text.encode(errors="replace").decode()
         yield from (paragraph.start + found.start_char for found in _sentencizer()(text).sents)

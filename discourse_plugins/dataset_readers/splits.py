@@ -1,4 +1,4 @@
-"""Other splits than a corpus's own. They deal out whole documents, so no sentence leaks."""
+"""Random splits and folds of a corpus. A document is never divided between train and test."""
 
 import hashlib
 from collections.abc import Sequence
@@ -12,17 +12,17 @@ from discourse_plugins.structures.document import Document
 
 
 class Split(Registrable):
-    """Pools train, dev and test, shuffles them by `seed`, and deals them out again."""
+    """Pools a corpus's train, dev and test documents, shuffles them by `seed`, and splits them."""
 
     def __init__(self, seed: int = 0) -> None:
         self._seed = seed
 
     def part(self, place: int, count: int) -> str:
-        """Whether this place among `count` shuffled documents is in train, dev or test."""
+        """`train`, `dev` or `test`, for the document at this index among `count` shuffled ones."""
         raise NotImplementedError
 
     def select(self, pool: Sequence[Document], part: str) -> list[Document]:
-        # Keyed by text, so that copies of one document stay together.
+        # The order comes from a hash of the text, so copies of one document get the same split.
         keys = [
             hashlib.sha256(f"{self._seed} {document.text}".encode(errors="replace")).digest()
             for document in pool
@@ -58,7 +58,7 @@ class FoldSplit(Split):
 
 
 def sibling_splits(path: Path) -> list[Path]:
-    """`$GUM/dev` or `data/dev.jsonl` with its two fellows, or none if it is not so named."""
+    """The paths of train, dev and test, given one such as `data/dev.jsonl`. Otherwise none."""
     if path.stem.lower() not in USUAL_SPLITS:
         return []
     return [path.with_stem(name) for name in USUAL_SPLITS]

@@ -23,7 +23,10 @@ from discourse_plugins.structures.span import Span
 
 @DatasetReader.register("argument_tagging")
 class TaggingSetReader(ItemReader):
-    """Every sentence, once for each of its relations, or once and all O if it has none."""
+    """Gives a sentence once for each of its relations, with that relation's arguments as BIO tags.
+
+    A sentence with no relation is given once, with every word tagged O.
+    """
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -76,13 +79,13 @@ def _holds_relation(item: Instance) -> bool:
 
 @BatchSampler.register("sampled_sentences")
 class SentenceSampler(BucketBatchSampler):
-    """Batches the tagging set by length, with a new draw of its empty sentences each epoch.
+    """Batches sentences by length. Each epoch takes a new sample of those with no relation.
 
     # Parameters
 
     batch_size : `int`
     empty_share : `float`, optional (default = `1.0`)
-        The share of the sentences with no relation that an epoch has.
+        The share of the sentences with no relation that each epoch takes.
     """
 
     def __init__(self, batch_size: int, empty_share: float = 1.0) -> None:

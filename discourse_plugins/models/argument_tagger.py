@@ -23,8 +23,10 @@ from discourse_plugins.structures.span import Span
 
 @Model.register("argument_tagger")
 class ArgumentTagger(ItemModel):
-    """Finds one relation a sentence at most, with no sense. An argument is every span that has
-    its tags, so it may have gaps or be missing. The confidence is the tags' probability.
+    """Finds the two arguments of at most one relation in each sentence, and gives it no sense.
+
+    An argument consists of all the spans that have its tags, so it may have gaps or be missing.
+    The relation's confidence is the probability of the whole sequence of tags.
 
     # Parameters
 
@@ -90,7 +92,8 @@ class ArgumentTagger(ItemModel):
     ) -> Document:
         if document.given.has("relations"):
             return document.given
-        # Keyed by where the sentence starts, because the tagging set repeats some sentences.
+        # The reader repeats a sentence that has several relations, so one prediction is kept for
+        # each offset at which a sentence starts.
         tagged = (relation for _, relation in sorted(dict(predictions).items()))
         return document.given.replace(relations=[one for one in tagged if one.arg1 or one.arg2])
 

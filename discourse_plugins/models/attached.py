@@ -21,14 +21,15 @@ from discourse_plugins.modules.pretrained import is_trained
 
 logger = logging.getLogger(__name__)
 
-# Configs name this folder in `include_in_archive`.
+# Configs list this folder in `include_in_archive`, which puts attached models into the archive.
 ATTACHED_FOLDER = "attached"
 # Runs that share this folder train each attached config only once between them.
 CACHE_VARIABLE = "DISCOURSE_CACHE"
 
 
 class Attached(FromParams):
-    """
+    """A model that serves another, as a resolver serves a parser. It is copied into that one's run.
+
     # Parameters
 
     archive : `str`, optional
@@ -50,12 +51,13 @@ class Attached(FromParams):
         self.run_folder = Path(serialization_dir) if serialization_dir else None
 
     def load(self, role: str) -> Archive:
+        """The attached model. `role`, such as `resolver`, names it in files and messages."""
         if self.run_folder is None:
             return read_archive(self._source(role))
         name = f"{role}-{digest(self._archive)}" if self._archive else role
         kept = self.run_folder / ATTACHED_FOLDER / f"{name}.tar.gz"
         if is_trained(str(self.run_folder)):
-            # One that is not kept was attached by --overrides, for this call alone.
+            # If the archive has no copy, the model was attached by --overrides after training.
             return read_archive(kept if kept.exists() else self._source(role))
         source = self._source(role)
         archive = read_archive(source)

@@ -39,7 +39,7 @@ def output_heads(
     chosen: dict[str, DocumentHead] = {}
     providers: dict[str, str] = {}
     for layer, names in candidates.items():
-        # An archive of version 1 could not name its output, and gave the last head's.
+        # Archives of version 1 have no `outputs`. They used the last head, and still do.
         if len(names) > 1 and layer not in outputs and not is_trained:
             raise ConfigurationError(
                 f"the heads {' and '.join(names)} each predict {layer}: say which is the output, "

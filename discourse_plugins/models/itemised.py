@@ -1,4 +1,4 @@
-"""What the tagger and the sense classifier share: they learn from items, and label documents."""
+"""The base of the argument tagger and the sense classifier."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -21,11 +21,14 @@ _WORDS_A_BATCH = 512
 
 
 class ItemModel(Model):
-    """On items, the loss is their mean. On whole documents it is each document's total, so that
-    the validation loss weighs every item the same."""
+    """Learns from batches of items (sentences or pairs of arguments), and labels whole documents.
+
+    The training loss is the mean over a batch's items. In validation a document's loss is the sum
+    over its items, so that an item counts the same in a long document as in a short one.
+    """
 
     default_predictor = "discourse"
-    reported: tuple[str, ...]  # which of RelationMetric's figures mean something for this model
+    reported: tuple[str, ...]  # the figures of RelationMetric that this model reports
 
     def __init__(
         self,

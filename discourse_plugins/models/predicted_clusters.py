@@ -17,14 +17,16 @@ from discourse_plugins.structures.document import Document
 
 
 class PredictedClusters(FromParams):
-    """
+    """Adds a trained resolver's clusters to the documents that a parser reads.
+
     # Parameters
 
     resolver : `Attached`
         The resolver, as an `archive` or as a `config` to train first.
     cross_fit : `bool`, optional (default = `False`)
-        A resolver's clusters are too clean on the documents that it learnt from. With this on,
-        its config is trained again on each half of them, and predicts the other half.
+        A resolver is more accurate on its own training documents than on new ones, so a parser
+        would learn to trust it too much. With this on, two more resolvers each learn from half
+        of those documents and predict the clusters of the other half.
     """
 
     def __init__(self, resolver: Attached, cross_fit: bool = False) -> None:
@@ -58,7 +60,7 @@ def _cross_fit(resolver: Attached, config: dict[str, Any]) -> dict[str, Any]:
         halved.setdefault("validation_dataset_reader", config["dataset_reader"])
         halved["dataset_reader"]["half"] = half
         archive = resolver.train(halved, f"resolver-half{half}")
-        # Beside the archive, so that runs which share the resolver share these too.
+        # The predictions are saved beside the archive, so runs that share a resolver reuse them.
         table = archive.with_name("held_out_clusters.json")
         if not table.exists():
             write_atomically(table, json.dumps(_predict_half(archive, 1 - half, config)))

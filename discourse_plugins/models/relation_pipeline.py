@@ -31,8 +31,9 @@ class RelationPipeline(ArgumentTagger):
     classifier : `Attached`
         The sense classifier, as an `archive` or as a `config` to train first.
     selection : `str`, optional (default = `"confidence"`)
-        Which pairing is kept: the one whose sense is surest, or, with `frequency`, the one whose
-        sense is commonest in training.
+        Where the tagger marks several spans for an argument, each pairing of an Arg1 span with
+        an Arg2 span is classified. `confidence` keeps the pairing whose sense is most probable,
+        and `frequency` the one whose sense is commonest in training.
     """
 
     default_predictor = "relation_pipeline"
@@ -42,7 +43,7 @@ class RelationPipeline(ArgumentTagger):
         super().__init__(**kwargs)
         if selection not in ("confidence", "frequency"):
             raise ConfigurationError(f"selection is confidence or frequency, not {selection!r}")
-        # Held as an Archive, which keeps its weights out of this model's own.
+        # An Archive is not a torch module, so the classifier is neither trained nor saved twice.
         self._classifier = classifier.load("classifier")
         if not isinstance(self._classifier.model, SenseClassifier):
             raise ConfigurationError("the classifier is not a model of type sense_classifier")

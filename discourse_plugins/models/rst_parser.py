@@ -37,10 +37,10 @@ class TransitionRstParser(JointModel):
     clusters : `PredictedClusters`, optional
         The resolver that predicts clusters for documents that come without them.
     gold_clusters : `bool`, optional (default = `False`)
-        Take a corpus's own clusters, as the upper bound.
+        Use the corpus's gold clusters, to measure the most that coreference could help.
     share_resolver : `bool`, optional (default = `False`)
         Start from the resolver's encoder, and go on training a copy of its head as the task
-        `coreference`. The clusters still come from the resolver as it was.
+        `coreference`. The parser's input clusters still come from the original resolver.
     segmenter : `Attached`, optional
         The model that cuts raw text into EDUs. By default, an English parser uses the bundled
         one, and any other must be given EDUs.

@@ -12,7 +12,7 @@ class BiLstm(Seq2SeqEncoder):
 
     input_dim : `int`
     hidden_size : `int`, optional (default = `256`)
-        Of each direction.
+        The size of each direction's state.
     """
 
     def __init__(self, input_dim: int, hidden_size: int = 256) -> None:

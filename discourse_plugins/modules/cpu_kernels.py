@@ -1,4 +1,4 @@
-"""Stand-ins for two operations on which torch spends a third of an encoder's training on a CPU."""
+"""Faster dropout and attention for training an encoder on a CPU, where torch's own are slow."""
 
 import math
 from collections.abc import Callable
@@ -12,7 +12,7 @@ _LEVELS = 2**16
 
 
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
-    """Gets four decisions from each random number, where torch's gets one."""
+    """Dropout that cuts each 64-bit random number into four, and so draws a quarter as many."""
     if not training or p in (0, 1):
         return torch.dropout(input, p, training)
     draws = torch.empty(math.ceil(input.numel() / 4), dtype=torch.int64).random_(-(2**63), None)

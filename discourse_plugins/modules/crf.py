@@ -12,7 +12,7 @@ _IMPOSSIBLE = -1e4  # with minus infinity, gradients would be NaN
 class BioCrf(nn.Module):
     """Illegal tag sequences have no probability, in training as in decoding.
 
-    Emissions have the shape (batch, words, tags), and every sentence has a word at least.
+    Emissions have the shape (batch, words, tags), and every sentence has at least one word.
     """
 
     legal: Tensor
@@ -32,7 +32,11 @@ class BioCrf(nn.Module):
         return self.log_partition(emissions, mask) - steps.sum(1) - emitted.sum(1)
 
     def log_partition(self, emissions: Tensor, mask: Tensor) -> Tensor:
-        """Multiplies the words' matrices in pairs, so n words take log n steps and not n."""
+        """The log of the summed scores of all legal tag sequences, for each sentence.
+
+        Neighbouring words' transition matrices are multiplied in pairs, so a sentence of n words
+        takes log n sequential steps, where the forward algorithm takes n.
+        """
         transitions = self.transitions.masked_fill(~self.legal, _IMPOSSIBLE)
         stay = _IMPOSSIBLE * (1 - torch.eye(EDGE, device=emissions.device))
         # shape: (batch, words, previous tag, tag)

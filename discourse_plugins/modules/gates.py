@@ -9,12 +9,13 @@ from torch import Tensor, nn
 
 from discourse_plugins.modules.windowed_embedder import WindowedTransformerEmbedder
 
-# Which of S2, S1 and Q1 is gated, and by the mentions in which.
+# Each pair is the node that is gated and the node whose mentions gate it. The nodes are the top two
+# of the parser's stack, S2 (0) and S1 (1), and the first in its queue, Q1 (2).
 _PAIRS = ((0, 1), (1, 0), (1, 2), (2, 1))
 
 
 class Gate(nn.Module):
-    """f·w + (1−f)·c, with the elementwise gate f = σ(W[c; w])."""
+    """Mixes a vector w with its context c as f·w + (1−f)·c, where f = σ(W[c; w]) elementwise."""
 
     def __init__(self, dim: int) -> None:
         super().__init__()
@@ -116,9 +117,10 @@ class NodeGate(nn.Module):
     def forward(
         self, nodes: Tensor, spans: Tensor, words: Tensor, word_edus: Tensor, word_clusters: Tensor
     ) -> Tensor:
-        """
-        nodes: (states, 3, dim), and `spans` their ranges of EDUs: (states, 3, 2).
-        words: (mention words, dim), with the EDU and the cluster of each.
+        """The gated vectors of each state's three nodes.
+
+        `nodes` has the shape (states, 3, dim), and `spans` has their ranges of EDUs. `words` has
+        a vector for each word of a mention, and the last two arguments its EDU and its cluster.
         """
         # shape: (states, 3, mention words)
         inside = (spans[..., :1] <= word_edus) & (word_edus < spans[..., 1:])
@@ -131,7 +133,7 @@ class NodeGate(nn.Module):
         needed = is_shared.flatten(0, 1).any(0).nonzero().squeeze(1)
         words = words.index_select(0, needed)
         scores = self.attention(words).squeeze(-1)
-        # It must be finite in half precision too, or a state that shares no word would give NaN.
+        # The masked score must be finite even in half precision, or a softmax over no words is NaN.
         lowest = torch.finfo(scores.dtype).min
         gated = list(nodes.unbind(1))
         for (target, _), shared in zip(_PAIRS, is_shared.index_select(2, needed), strict=True):

@@ -1,4 +1,4 @@
-"""Word embeddings that start from GloVe where it is to be had."""
+"""Word embeddings that start from GloVe if its file is available."""
 
 import logging
 import os
@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 @TokenEmbedder.register("glove")
 class GloveEmbedding(Embedding):
-    """A config cannot ask whether a variable is set, so this module does.
+    """GloVe's vectors, or random ones without its file. Jsonnet cannot test whether $GLOVE is set.
 
     # Parameters
 

@@ -1,4 +1,4 @@
-"""What makes the vector of a node on the parser's stack or queue."""
+"""Encoders that give a vector to each node on the parser's stack or queue."""
 
 import torch
 from allennlp.common import Registrable
@@ -16,8 +16,11 @@ def summarise_ranges(words: Tensor, ranges: Tensor) -> Tensor:
 
 
 class NodeEncoder(nn.Module, Registrable):
-    """Gives each EDU a vector. A node's vector joins those of the EDUs in `roles`, which are
-    among its `first`, its `last` and its `head` (the nuclear one)."""
+    """Gives each EDU a vector. A node's vector is the concatenation of some of its EDUs' vectors.
+
+    `roles` says which: the node's `first` EDU, its `last`, or its `head`, which is the EDU reached
+    by always following the nucleus (the more central child).
+    """
 
     default_implementation = "nuclear_edu"
     roles: tuple[str, ...]
@@ -30,7 +33,7 @@ class NodeEncoder(nn.Module, Registrable):
 
 @NodeEncoder.register("nuclear_edu")
 class NuclearEduEncoder(NodeEncoder):
-    """The paper's: the mean of the first and last word of the node's nuclear EDU."""
+    """As in Guz and Carenini (2020): the mean of the first and last word of the head EDU."""
 
     roles = ("head",)
 

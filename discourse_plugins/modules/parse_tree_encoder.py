@@ -1,4 +1,4 @@
-"""What reads a sentence's constituency tree."""
+"""Encoders of a sentence's constituency tree."""
 
 from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
@@ -35,7 +35,7 @@ class BiLstmTreeEncoder(ParseTreeEncoder):
 
     embedding_dim : `int`, optional (default = `32`)
     hidden_size : `int`, optional (default = `64`)
-        Of each direction.
+        The size of each direction's state.
     """
 
     def __init__(self, vocab: Vocabulary, embedding_dim: int = 32, hidden_size: int = 64) -> None:

@@ -12,12 +12,12 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from discourse_plugins.errors import ModelError
 from discourse_plugins.inputs.windows import MIN_WINDOW
 
-# Configs name this folder in `include_in_archive`.
+# Configs list this folder in `include_in_archive`, which puts the files into the archive.
 ENCODERS_FOLDER = "encoders"
 
 
 def is_trained(serialization_dir: str | None) -> bool:
-    """Is this an unpacked archive or a run's folder, whose own weights are about to be loaded?"""
+    """Whether this is an unpacked archive or a run with a best epoch, whose weights will load."""
     names = ("weights.th", "best.th")
     return serialization_dir is not None and any(Path(serialization_dir, n).exists() for n in names)
 
@@ -70,7 +70,7 @@ def load_transformer(
     attention_dropout: float | None,
     pretrained: bool = True,
 ) -> PreTrainedModel:
-    """The encoder. Its weights are random if it is not `pretrained`, or if a run's will follow."""
+    """Build the encoder. Pretrained weights are not read if a trained model's will replace them."""
     # cuDNN's attention is compiled anew for each shape, and few of our batches share one.
     torch.backends.cuda.enable_cudnn_sdp(False)
     config = AutoConfig.from_pretrained(encoder_files(model_name, serialization_dir))
@@ -85,18 +85,18 @@ def load_transformer(
         transformer = AutoModel.from_config(config, torch_dtype=torch.float32)
     else:
         transformer = AutoModel.from_pretrained(model_name, config=config)
-    transformer.pooler = None  # no word vector passes through it
+    transformer.pooler = None  # only sentence classification uses it
     return transformer.train()
 
 
 def checked_window(transformer: PreTrainedModel, window: int, serialization_dir: str | None) -> int:
-    """The window, which is refused unless the encoder has a position for each of its pieces."""
+    """The window's length, after a check that the encoder has enough position embeddings."""
     rows = longest = transformer.config.max_position_embeddings
     positions = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
     # RoBERTa and MPNet count positions from the row after the one for padding.
     if (padding := getattr(positions, "padding_idx", None)) is not None:
         longest -= padding + 1
-    # An archive of version 1 could name a window as long as the whole table.
+    # Version 1 accepted windows as long as the table of positions, and its archives must open.
     if is_trained(serialization_dir) and longest < window <= rows:
         return longest
     if not MIN_WINDOW <= window <= longest:

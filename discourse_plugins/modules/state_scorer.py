@@ -11,9 +11,10 @@ _FEATURE_DIM = 10
 
 
 class StateScorer(nn.Module):
-    """Two MLPs over S2, S1, Q1 and the features: one for the action, one for the relation.
+    """Two MLPs that score a parser state: one for the next action, and one for its relation.
 
-    Their first layers are the two halves of one matrix.
+    Their input is the top two nodes of the stack (S2 and S1), the first EDU of the queue (Q1) and
+    the state's features. Their first layers are the two halves of one matrix.
     """
 
     def __init__(

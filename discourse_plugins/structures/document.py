@@ -141,7 +141,9 @@ class Document:
         """
         if self.markup not in MARKUP_LANGUAGES:
             return self.text[span[0] : span[1]]
-        return _late("formats.markup.reading").read_page(self.text, self.markup).shown.between(*span)
+        return (
+            _late("formats.markup.reading").read_page(self.text, self.markup).shown.between(*span)
+        )
 
     def has(self, *layers: str) -> bool:
         """Whether all the `layers` of these names are present, even if they hold nothing."""

@@ -1,4 +1,4 @@
-"""Checkpoints that a kill cannot leave half written."""
+"""Checkpoints that are never left half written, even if the process is killed."""
 
 from pathlib import Path
 
@@ -16,11 +16,12 @@ class AtomicCheckpointer(Checkpointer):
                 state.trainer_state[f"{unit}_completed"] for unit in ("epochs", "batches_in_epoch")
             ]
             staging = Path(self._serialization_dir, f"checkpoint_{self._rank}.partial")
-            # A checkpoint is found by its model file, so that one comes last.
+            # AllenNLP finds a checkpoint by its model file, so that file is written last.
             for contents, path in (
                 (state.trainer_state, self._training_state_path(*point)),
                 (state.model_state, self._model_state_path(*point)),
             ):
                 torch.save(contents, staging)
                 staging.replace(path)
-        super().save_checkpoint(trainer)  # it finds the files written, and prunes old ones
+        # The base class skips files that exist, so this call only removes old checkpoints.
+        super().save_checkpoint(trainer)

@@ -17,7 +17,7 @@ from discourse_plugins.runtime.encoder import Encoder
 from discourse_plugins.runtime.model_folder import ModelFolder, load_network
 from discourse_plugins.structures.document import Document
 
-# Unrelated vectors differ by about 1.4.
+# The largest error allowed, relative to the vectors' length. Unrelated vectors differ by about 1.4.
 _FLOAT32_LIMIT, _INT8_LIMIT = 1e-3, 0.5
 _TEXT = (
     "The ferry didn't sail on Monday, because a storm had closed the harbour. Its captain, Ana "
@@ -47,7 +47,7 @@ def check_graph(
 
 @torch.no_grad()
 def check_word_vectors(archive: Archive, folder: Path, int8: bool) -> float:
-    """Read texts with the archive and with the runtime, each from its own tokenizer on.
+    """Tokenise and encode some texts with both the archive and the exported model.
 
     It refuses the folder if their word vectors are far apart, and otherwise gives the difference
     as a share of the vectors' length.
@@ -70,9 +70,9 @@ def check_word_vectors(archive: Archive, folder: Path, int8: bool) -> float:
 
 
 def _difference(found: Sequence[np.ndarray], expected: Sequence[np.ndarray]) -> float:
-    """The length of the error over that of the expected values, for all the arrays together.
+    """The norm of the error divided by the norm of the expected values, over all the arrays.
 
-    Integer arrays are left out: they are choices, which may differ where two scores are equal.
+    Integer arrays are left out. They hold indices, which may differ where two scores are tied.
     """
     if [each.shape for each in found] != [each.shape for each in expected]:
         return math.inf

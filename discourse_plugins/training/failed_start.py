@@ -1,8 +1,9 @@
-"""What `allennlp train` does about a mistake that stops a run before it has learnt anything.
+"""Lets a corrected `allennlp train` reuse the folder of a run that failed before training.
 
 AllenNLP refuses a folder that is not empty, and writes its config and log there before it reads
-any data. It has no hook for this, and chooses the `train` command before it loads plugins, so the
-function that the command calls is wrapped.
+any data. So a wrong path would force the user to clear the folder by hand. AllenNLP has no hook for
+this, and a plugin loads too late to replace the `train` command, so this module wraps the function
+that the command calls.
 """
 
 import functools
@@ -19,7 +20,7 @@ from allennlp.common.checks import ConfigurationError
 
 from discourse_plugins.errors import DiscourseError, InputError
 
-# It lists what the failed run wrote, so that the next run removes that and nothing else.
+# This file lists what the failed run wrote, so that the next run removes nothing else.
 MARKER = "failed_to_start.json"
 
 _UNSET_VARIABLE = re.compile(r"undefined external variable: (\w+)", re.IGNORECASE)
@@ -71,7 +72,7 @@ def _clear_failed_start(folder: Path) -> None:
 
 
 def _jsonnet_mistake(message: str, config: str | PathLike[str]) -> InputError | None:
-    """Jsonnet gives its cause first, and a long trace after it."""
+    """A one-line error for an unset variable or a misspelt key, in place of Jsonnet's trace."""
     if unset := _UNSET_VARIABLE.search(message):
         return InputError(
             f"the environment variable {unset[1]} is not set",

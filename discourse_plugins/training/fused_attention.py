@@ -1,4 +1,4 @@
-"""Self-attention as one ONNX Runtime kernel, which spares the traced graph's transposes."""
+"""Self-attention as one ONNX Runtime kernel, which is faster than its traced steps."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ from transformers.models.distilbert.modeling_distilbert import MultiHeadSelfAtte
 
 @contextmanager
 def fused_attention(transformer: nn.Module) -> Iterator[None]:
-    """Inside this context, the transformer reads one window with no padding.
+    """Replace the transformer's attention for tracing. It must then read one unpadded window.
 
     Attention that itself depends on positions, as in MPNet, DeBERTa and ModernBERT, is left alone.
     """

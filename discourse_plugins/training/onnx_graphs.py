@@ -31,7 +31,8 @@ class WindowEncoder(nn.Module):
         self.transformer = embedder.transformer
         self.shape_embedding = embedder.shape_embedding
         self._int8 = int8
-        if int8:  # a scale for each row loses far less than ONNX Runtime's one for the table
+        if int8:
+            # ONNX Runtime would give the whole table one scale. One for each row loses far less.
             scales = self.table.abs().amax(dim=1, keepdim=True).clamp(min=1e-8) / 127
             self.table_scale = nn.Buffer(scales)
             self.table_quantized = nn.Buffer((self.table / scales).round().to(torch.int8))
@@ -91,7 +92,8 @@ def write_graph(
     if int8:
         if has_outliers:
             damp_outliers(graph, dict(zip(names, (each.numpy() for each in inputs), strict=True)))
-        # Seven-bit weights cannot saturate the 16-bit sums of x86 processors without VNNI.
+        # Weights get seven bits, which cannot saturate the 16-bit sums of x86 processors without
+        # VNNI. A full eight bits are slower, and not reliably more accurate.
         quantize_dynamic(
             graph,
             path,
@@ -104,7 +106,7 @@ def write_graph(
         )
         check_graph(path, module, trials, int8=True)
         graph = onnx.load(path)
-    onnx.helper.strip_doc_string(graph)  # they name the files of the machine that exported it
+    onnx.helper.strip_doc_string(graph)  # the tracer writes local paths into them
     onnx.save(graph, path)
     return exact
 

@@ -1,4 +1,4 @@
-"""AdamW in one kernel. With one document an update, the stock step is much of the time."""
+"""Fused AdamW. An update has only one document, so a slow optimizer step would dominate it."""
 
 import torch
 from allennlp.training.optimizers import Optimizer, ParameterGroupsType, make_parameter_groups

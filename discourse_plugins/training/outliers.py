@@ -1,8 +1,9 @@
 """Evening out a graph's activations before they are rounded to eight bits.
 
 A few of a transformer's channels are some twenty times as large as the rest. ONNX Runtime gives
-all channels one scale, which leaves the rest a handful of levels. Dividing a channel, and
-multiplying its row of the next matrix, changes no result and shares the error out.
+all channels one scale, so the small ones would be rounded to only a few levels. Here each large
+channel is divided by a factor, and its row of the next matrix is multiplied by the same factor.
+The exact result is unchanged, and rounding loses less of it.
 """
 
 from collections import Counter
@@ -13,12 +14,13 @@ import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
-# The share of a channel's excess that moves into the weights. More makes the weights too coarse.
+# A channel k times the median size is divided by k to this power. A higher power would make the
+# weights' own rounding too coarse.
 _STRENGTH = 0.5
 
 
 def damp_outliers(model: onnx.ModelProto, sample: Mapping[str, np.ndarray]) -> None:
-    """Rescale, in place, the input of every product with a stored matrix of its own."""
+    """Rescale, in place, each matrix product whose weights no other node of the graph uses."""
     graph = model.graph
     stored = {tensor.name: tensor for tensor in graph.initializer}
     uses = Counter(name for node in graph.node for name in node.input)

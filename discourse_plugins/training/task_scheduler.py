@@ -13,7 +13,7 @@ from allennlp.data.data_loaders.multitask_scheduler import MultiTaskScheduler
 class ProbabilityScheduler(MultiTaskScheduler):
     """Gives each update to one task, drawn at random.
 
-    An epoch has as many updates as the likeliest task needs, on average, to see its data once.
+    An epoch is long enough for the most probable task to see its data once, on average.
 
     # Parameters
 

@@ -12,7 +12,8 @@ local small = {
   sentence_encoder_lr: 1e-4,
   // GloVe's file. With null it is $GLOVE, and without that the embeddings start at random.
   glove: null,
-  // Whether the clause model learns units cut at arguments, for want of EDUs that end where they do.
+  // For a corpus whose EDUs are missing or do not end where its arguments do: the clause model then
+  // learns units that are cut at the arguments' edges.
   cut_at_arguments: false,
   // Further settings for the trainer of a tagger or classifier.
   trainer(fine_tuned):: {},
@@ -51,10 +52,10 @@ local tagger(setup, embedder, fine_tuned, tree, epochs) =
 
 {
   setups:: {
-    // Any setup of setups.libsonnet, such as `files('data/%s.jsonl')`, made fit for these models.
+    // Adds the keys that these models need to any setup, such as `files('data/%s.jsonl')`.
     of(setup):: setup + small + { known_keys+:: std.objectFieldsAll(small) },
-    // Enough updates to find some relations. As in PDTB-3, the sample's arguments leave out the
-    // punctuation at their edges, which its EDUs have.
+    // Small batches give enough updates to find some relations. As in PDTB-3,
+    // the sample's arguments leave out the punctuation at their edges, which its EDUs have.
     sample: self.of(shared.sample) { batch_size: 4, cut_at_arguments: true, epochs(proposed):: 6 },
     gum: self.of(shared.gum),
     // Zhao and Webber (2021). The Penn Treebank, at $PTB, gives sentences and parse trees.
@@ -118,7 +119,8 @@ local tagger(setup, embedder, fine_tuned, tree, epochs) =
     },
   },
 
-  // For a corpus that has RST trees too. They label every clause, and few clauses have a relation.
+  // For a corpus that has RST trees too. Few clauses have a PDTB relation, but the tree labels every
+  // clause, so learning both gives the encoder much more to learn from.
   clauses_with_rst(setup):: self.clauses(setup) {
     validation_dataset_reader+: { layers: ['rst', 'annotated_rst', 'relations', 'word_tags'] },
     model+: {

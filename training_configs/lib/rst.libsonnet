@@ -19,7 +19,7 @@ local predicted(setup) = { resolver: { config: coref(setup.coref_setup) }, cross
     model+: { text_field_embedder: gated(setup), clusters: predicted(setup) },
   },
 
-  // The upper bound: the gate is given the corpus's own clusters.
+  // CorefFeats with gold clusters, which shows the most that coreference could help.
   coreffeats_gold(setup):: self.nocoref(setup) {
     dataset_reader+: { layers: ['rst', 'clusters'] },
     model+: { text_field_embedder: gated(setup), gold_clusters: true },
@@ -43,7 +43,7 @@ local predicted(setup) = { resolver: { config: coref(setup.coref_setup) }, cross
       },
       validation_dataset_reader: parser.dataset_reader,
       model+: {
-        // It starts from the resolver's embedder, so it is configured as that one is.
+        // The embedder starts from the resolver's weights, so the two must be configured alike.
         text_field_embedder: common.embedder(common.shaped_encoder(setup)),
         head: { type: 'gated_rst' },
         clusters: predicted(setup),

@@ -1,16 +1,16 @@
-// Refuses a setup's field that is a slip for one of its keys, which would otherwise do nothing.
+// Refuses a setup's field that is a misspelling of one of its keys, and would silently be ignored.
 // A field of the user's own, such as a folder that `data` is built from, is left alone.
 local without(word, at) = word[:at] + word[at + 1:];
 local places(word) = std.range(0, std.length(word) - 1);
 local deletions(word) = std.set([without(word, at) for at in places(word)]);
 local plain(word) = std.strReplace(std.strReplace(std.asciiLower(word), '_', ''), '-', '');
 
-// The same but for case and underscores, or for one letter added, lost, changed or moved.
+// Whether two names differ only in case and underscores, or in one letter added, lost, changed or moved.
 local resembles(field, key) =
   local a = plain(field), b = plain(key);
   std.abs(std.length(field) - std.length(key)) < 3 && std.asciiLower(field[:1]) == key[0] && (a == b ||
     std.length(b) > 3
-    // `window2` is numbered on purpose.
+    // A numbered name, such as `window2`, is taken to be deliberate.
     && std.rstripChars(a, '0123456789') != b
     && std.length(std.setInter(std.setUnion([a], deletions(a)), std.setUnion([b], deletions(b)))) > 0
   );
@@ -31,7 +31,7 @@ local is_used(setup, field) =
     else value;
   settings(setup { checks_spelling:: false }) != settings(setup { checks_spelling:: false, [field]: other });
 
-// A list called `encoders` is no slip for `encoder`, which is a string.
+// A misspelt key has a value of the right type. A list called `encoders` does not misspell `encoder`.
 local could_stand_for(value, wanted) =
   std.member(['null', 'function'], std.type(wanted)) || value == null || std.type(value) == std.type(wanted);
 

@@ -1,5 +1,5 @@
-// Guz and Carenini (2020) have no word shapes. With them in the resolver, MultiTask alone would
-// see them, since it starts from the resolver's encoder.
+// Guz and Carenini (2020) use no word shapes. If the resolver had them, so would MultiTask, which
+// starts from the resolver's encoder, and the three parsers could not be compared fairly.
 local setups = import '../lib/setups.libsonnet';
 
 {

@@ -7,5 +7,6 @@ local setup = setups.files(std.extVar('PCC') + '/%s.jsonl') {
   encoder: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
 };
 
-// The 250,000 wordpieces are most of the weights, and a small corpus has few of them.
+// The embeddings of the 250,000 wordpieces are frozen. They are most of the weights, so updating them
+// is slow, and a small corpus uses few of them.
 trees(setup) { model+: { text_field_embedder+: { token_embedders+: { tokens+: { train_embeddings: false } } } } }

@@ -1,4 +1,4 @@
-"""What every head has."""
+"""The base class of heads, which are the parts of a model that sit on its encoder."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -22,10 +22,11 @@ LabelRows = dict[str, dict[str, list[str]]]
 
 
 class DocumentHead(nn.Module, Registrable):
-    """Learns from a document's word vectors.
+    """Learns one task from a document's word vectors.
 
-    `decoder_class` turns its scores into layers, and is None where it only trains the encoder.
-    Its `networks` are all that the decoder calls, so they are also what is exported.
+    `decoder_class` turns the head's scores into layers. It is None for an auxiliary head, which
+    only helps to train the encoder. The decoder can use only the head's `networks`, `settings`
+    and `weights`, and those are what an export holds.
     """
 
     decoder_class: type[Decoder] | None = None
@@ -38,10 +39,11 @@ class DocumentHead(nn.Module, Registrable):
         return self.decoder_class.provides[0] if self.decoder_class else None
 
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
-        """None where the example has nothing for this head to learn."""
+        """The loss on one document, or None if it does not annotate what this head learns."""
         raise NotImplementedError
 
     def networks(self) -> dict[str, nn.Module]:
+        """The modules that the decoder calls, by name. Each is exported as an ONNX graph."""
         return {}
 
     def sample_inputs(self, words: Tensor) -> dict[str, tuple[Tensor, ...]]:
@@ -49,9 +51,11 @@ class DocumentHead(nn.Module, Registrable):
         return {}
 
     def settings(self) -> dict[str, Any]:
+        """The JSON values that the decoder needs, such as the labels."""
         return {}
 
     def weights(self) -> dict[str, np.ndarray]:
+        """The arrays that the decoder computes with itself, in NumPy."""
         return {}
 
     def label_rows(self) -> LabelRows:
@@ -77,6 +81,7 @@ class DocumentHead(nn.Module, Registrable):
             self.metric([example.document], [predicted])
 
     def cached(self, example: Example, work_out: Callable[[Example], Targets]) -> Targets:
+        """The result of `work_out`, which is computed once for an example and not every epoch."""
         if self not in example.cache:
             example.cache[self] = work_out(example)
         return example.cache[self]
@@ -106,7 +111,7 @@ def vocabulary_labels(vocab: Vocabulary, namespace: str) -> list[str]:
 
 
 def label_ids(labels: Sequence[str], wanted: Sequence[str | None]) -> np.ndarray:
-    """Labels that training never saw are IGNORED."""
+    """The index of each wanted label, or IGNORED for one that is not among `labels`."""
     ids: dict[str | None, int] = {label: number for number, label in enumerate(labels)}
     return np.array([ids.get(label, IGNORED) for label in wanted], np.int64)
 

@@ -18,12 +18,12 @@ from discourse_plugins.structures.layers.syntax import word_tag_namespace
 
 @DocumentHead.register("word_tags")
 class WordTagHead(DocumentHead):
-    """Learns rows of a corpus's `word_tags`, and predicts no layer.
+    """Learns to tag words from a corpus's `word_tags`. It trains the encoder, and has no output.
 
     # Parameters
 
     names : `list[str]`
-        The rows to learn. Those that the training data lacks are passed over.
+        The kinds of tag to learn, such as `xpos`. Any that the training data lacks is skipped.
     """
 
     def __init__(self, vocab: Vocabulary, input_dim: int, names: list[str]) -> None:

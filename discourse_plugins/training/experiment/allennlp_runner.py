@@ -53,7 +53,11 @@ def _training_device(config: Config) -> int:
 
 
 class AllenNlpRunner:
-    """`lock` is a descriptor that the processes inherit, so that it is held while any lives."""
+    """Trains and predicts in child processes.
+
+    `lock` is the file descriptor of the experiment's lock. The children inherit it, so the folder
+    stays locked while any of them is running.
+    """
 
     def __init__(self, root: Path, jobs: int, lock: int) -> None:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -23,7 +23,7 @@ Config = dict[str, Any]
 
 @dataclass(frozen=True)
 class Run:
-    """One training of one config. `config` has the user's overrides, but not the run's own."""
+    """One config trained with one seed and fold. Those are in `overrides`, and not in `config`."""
 
     root: Path
     name: str
@@ -43,7 +43,7 @@ class Run:
 
     @property
     def log(self) -> Path:
-        # Beside the folder, because AllenNLP wants that empty when training starts.
+        # The log lies beside the run's folder, which must be empty when AllenNLP starts.
         return self.folder.with_suffix(".log")
 
     @property
@@ -56,7 +56,7 @@ class Run:
 
     @property
     def trained_mark(self) -> Path:
-        # AllenNLP also writes an archive when it is interrupted, so the archive proves nothing.
+        # AllenNLP also writes an archive when it is interrupted, so a finished run needs a mark.
         return self.folder / "trained"
 
     @property
@@ -96,7 +96,7 @@ class Plan:
 
     @property
     def runs(self) -> list[Run]:
-        """Seed by seed, so that an experiment stopped early has every config's first seeds."""
+        """All runs, in order of seed, so an experiment that stops early can still be compared."""
         return [
             Run(self.root, name, config, seed, fold, self.folds, self.split)
             for seed in range(1, self.seeds + 1)
@@ -204,7 +204,7 @@ def _is_empty_folder(path: Path) -> bool:
 
 def _conflict(old: Plan, new: Plan) -> str | None:
     for name, config in old.configs.items():
-        # A config that never got as far as a checkpoint may be mended or dropped.
+        # A config that has no checkpoint or result yet may be changed or removed.
         files = (old.root / "runs" / name).glob("*/*")
         if not any(file.suffix in (".th", ".gz", ".jsonl") for file in files):
             continue

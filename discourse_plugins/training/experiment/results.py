@@ -24,8 +24,8 @@ from discourse_plugins.training.experiment.plan import Plan, Run
 
 GOLD_VEINS, VEINS = "veins.gold_tree", "veins.predicted_tree"
 
-# What a model may get as input and pass through: the prefixes of the figures that tell, and of
-# those that then mean nothing.
+# A model may be given a gold layer and copy it to its output, where it would score 100. For each
+# such layer: the prefixes of the figures that show this, and of further figures to leave out then.
 _INPUTS = {
     "trees": (("parseval.", "rst_parseval."), ("veins.",)),
     "EDUs": (("segmentation.",), ()),
@@ -176,7 +176,7 @@ def _without_inputs(values: dict[str, list[float]]) -> tuple[dict[str, list[floa
         if found and all(math.isclose(value, 100) for value in found):
             kept = _without(kept, telling + following)
             inputs.append(layer)
-    # A model predicts something, so one that has everything right is simply right.
+    # Every model predicts some layer. If all are perfect, the input cannot be told from the output.
     return (kept, inputs) if kept else (values, [])
 
 

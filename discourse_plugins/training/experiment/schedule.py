@@ -72,7 +72,7 @@ def carry_out(plan: Plan, runner: Runner, jobs: int, say: Say) -> None:
 
 
 def _finish(run: Run, runner: Runner, say: Say) -> None:
-    # Read first, so that a wrong path shows now and not after hours of training.
+    # The gold documents are read first, so that a wrong path fails before hours of training.
     gold = "".join(map(write_document, runner.gold(run)))
     if not run.predicted.is_file():
         if run.trained_mark.exists() and not run.archive.exists():
@@ -96,7 +96,8 @@ def _finish(run: Run, runner: Runner, say: Say) -> None:
 def _prepare_folder(run: Run) -> bool:
     """Keep a stopped run if AllenNLP can recover it, and else empty its folder."""
     usable = False
-    # Checkpoints are not written atomically. They are zip files, whose index comes last.
+    # AllenNLP's default checkpointer can leave half a file. A checkpoint is a zip file, whose index
+    # is written last, so one that opens is whole.
     for point in {path.name.partition("_state_")[2] for path in run.folder.glob("*_state_*.th")}:
         files = [run.folder / f"{part}_state_{point}" for part in ("model", "training")]
         if all(map(zipfile.is_zipfile, files)):

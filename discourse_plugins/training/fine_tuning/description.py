@@ -15,7 +15,7 @@ from discourse_plugins.training.fine_tuning.weight_index import WeightIndex
 
 DESCRIPTION = "fine_tuning.json"
 SPECIAL_TOKENS = ("cls_token", "sep_token", "unk_token", "mask_token", "pad_token")
-# What the names of the parameters start with. A head's have its own name next.
+# Parameters are stored as `encoder.NAME` or `heads.HEAD.NAME`.
 ENCODER_PREFIX, HEADS_PREFIX = "encoder.", "heads."
 
 
@@ -28,7 +28,7 @@ def write_description(
 ) -> None:
     """Describe the encoder, the output heads, and the heads that only train the encoder.
 
-    `index` has been shown all of the runtime's files in `folder`.
+    All of the runtime's files in `folder` must have been added to `index`.
     """
     embedder = cast(WindowedTransformerEmbedder, next(model.embedder.children()))
     state = embedder.state_dict(prefix=ENCODER_PREFIX)
@@ -60,6 +60,6 @@ def write_description(
 
 
 def _namespaces(vocab: Vocabulary) -> dict[str, list[str]]:
-    """A name with a dot holds one corpus's labels, which the other namespaces have too."""
+    """The labels by namespace. Those with a dot are left out: they repeat one corpus's labels."""
     names = sorted(name for name in vocab.get_namespaces() if "." not in name)
     return {name: vocabulary_labels(vocab, name) for name in names}

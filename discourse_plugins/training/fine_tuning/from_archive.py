@@ -16,8 +16,8 @@ from discourse_plugins.modules.heads.head import vocabulary_labels
 from discourse_plugins.modules.pretrained import has_saved_weights, is_trained, keep_folder
 from discourse_plugins.modules.wordpiece_indexer import TOKENISATION_LABELS
 
-# The vocabulary is the one folder that AllenNLP archives whatever the config says, and it reads
-# nothing there whose name starts with a dot.
+# The parent's files are kept inside `vocabulary`, the only folder that AllenNLP archives whatever
+# the config says. It ignores names that start with a dot when it reads the vocabulary.
 _PARENT = Path("vocabulary", ".parent")
 
 

@@ -47,8 +47,11 @@ def _moved_rows(
     old: Mapping[str, Sequence[str]],
     new: Mapping[str, Sequence[str]],
 ) -> Tensor | None:
-    """A new label gets the mean row of the old ones of its kind. Its score is then their mean
-    score, so it beats none of the trained head's choices until it has been learnt."""
+    """The trained rows in the order of the `new` labels, or None if their size has changed.
+
+    A new label gets the mean of the trained rows of its kind. Its score is then the mean of their
+    scores, so it is not the best label until it has been learnt.
+    """
     if trained.shape[1:] != fresh.shape[1:]:
         return None
     blocks = dict(zip(old, trained.split([len(each) for each in old.values()]), strict=True))

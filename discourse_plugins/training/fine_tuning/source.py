@@ -22,8 +22,10 @@ BUNDLED, LARGE = "bundled", "large"
 
 
 class Source:
-    """All of an exported model but its weights is kept in the run's folder on first use, so that
-    the run's checkpoints and its archive do not need the model.
+    """The configs, labels, tokenizer and weights of an exported model.
+
+    On first use all but the weights are copied into the run's folder, so that the run's
+    checkpoints and its archive do not need the exported model.
 
     # Parameters
 

@@ -22,12 +22,13 @@ from discourse_plugins.training.onnx_graphs import graph_tensors
 
 WEIGHT_INDEX = "fine_tuning.npz"
 _NOT_HELD = -1
-# Rounding moves a tensor by about a hundredth of its length, and a wrong layout by more than one.
+# The largest relative error between a stored tensor and its original. Rounding gives about 0.01,
+# and comparing a square matrix with its transpose gives more than 1.
 _ROUNDING_LIMIT = 0.2
 
 
 class WeightIndex:
-    """Is shown each of the runtime's files, and then writes where the parameters are in them."""
+    """Indexes the rows in the runtime's files, and records which of them make up each parameter."""
 
     def __init__(self) -> None:
         # Each table of rows is a file, a tensor in it, and whether that is read transposed.
