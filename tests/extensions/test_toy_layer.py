@@ -23,7 +23,8 @@ from discourse_plugins.training.export import export_archive
 from tests.training_tools import ROOT, configured, sample, train
 
 HERE = Path(__file__).parent
-TEXT = "Yesterday the ferry took Ana to Porto"
+# A tiny random encoder can learn its training texts, but whether it generalises is luck.
+TEXT = sample("train")[0].text
 
 
 def with_names(text):
@@ -56,7 +57,7 @@ def model(tiny_encoder, tmp_path_factory):
         analyzer = discourse_plugins.load(folder / "model")
         found = analyzer(TEXT)
         report = score_documents([found.replace(names=with_names(TEXT)["names"])], [found])
-        return folder / "model", analyzer.layers, [name.text for name in found.names], report
+        return folder / "model", analyzer.layers, list(found.names), report
     finally:
         del LAYERS["names"], DECODERS["names_by_word"], SCORERS["names"], sys.modules["toy_layer"]
         del Registrable._registry[DocumentHead]["names"]
@@ -65,7 +66,7 @@ def model(tiny_encoder, tmp_path_factory):
 def test_the_layer_is_learnt_and_scored(model):
     _, layers, names, report = model
     assert layers == ("names",)
-    assert names == ["Yesterday", "Ana", "Porto"]
+    assert names == with_names(TEXT)["names"] != []
     assert report["names"] == {"f1": 100}
 
 
@@ -81,7 +82,7 @@ def test_the_command_finds_an_installed_extension(model, tmp_path):
         text=True,
         check=True,
     )
-    assert json.loads(result.stdout)["names"] == [[0, 9], [25, 28], [32, 37]]
+    assert list(map(tuple, json.loads(result.stdout)["names"])) == with_names(TEXT)["names"]
 
 
 def test_without_the_extension_the_model_says_what_it_needs(model):

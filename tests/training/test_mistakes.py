@@ -23,6 +23,8 @@ def write_config(folder, expression):
     [
         ("encodr", "'x'", "encoder"),
         ("windw", "64", "window"),
+        ("iwndow", "64", "window"),
+        ("start_form", "'bundled'", "start_from"),
         ("langauge", "'de'", "language"),
         ("encoderLr", "0.1", "encoder_lr"),
         ("LR", "0.1", "lr"),
@@ -33,6 +35,12 @@ def write_config(folder, expression):
 def test_a_misspelt_key_is_refused_with_the_key_that_it_resembles(field, value, key, tmp_path):
     config = write_config(tmp_path, f"pdtb.senses(pdtb.setups.sample {{ {field}: {value} }})")
     with pytest.raises(InputError, match=f"no key '{field}'. Did you mean '{key}'\\?$"):
+        allennlp_here("train", config, "-s", tmp_path / "run")
+
+
+def test_start_from_is_refused_by_a_model_that_would_ignore_it(tmp_path):
+    config = write_config(tmp_path, "rst.nocoref(setups.sample { start_from: 'bundled' })")
+    with pytest.raises(InputError, match=r"does not take\. Use joint"):
         allennlp_here("train", config, "-s", tmp_path / "run")
 
 

@@ -62,7 +62,7 @@ local start_from(setup) = std.get(setup, 'start_from');
   // One document an update. `metric` picks the best epoch.
   training(setup, epochs, metric):: {
     assert start_from(setup) == null || self.model.type == 'fine_tuned' :
-           'only joint.libsonnet and trees.libsonnet take `start_from`',
+           'the setup has `start_from`, which this model does not take. Use joint.libsonnet or trees.libsonnet.',
     train_data_path: setup.data('train'),
     validation_data_path: setup.data('dev'),
     test_data_path: setup.data('test'),

@@ -8,7 +8,9 @@ local plain(word) = std.strReplace(std.strReplace(std.asciiLower(word), '_', '')
 // Whether two names differ only in case and underscores, or in one letter added, lost, changed or moved.
 local resembles(field, key) =
   local a = plain(field), b = plain(key);
-  std.abs(std.length(field) - std.length(key)) < 3 && std.asciiLower(field[:1]) == key[0] && (a == b ||
+  // Another first letter makes another word, as in `header` and `reader`.
+  local starts_alike = a[:1] == b[0] || a == b[1:] || a == b[1] + b[0] + b[2:];
+  std.abs(std.length(field) - std.length(key)) < 3 && starts_alike && (a == b ||
     std.length(b) > 3
     // A numbered name, such as `window2`, is taken to be deliberate.
     && std.rstripChars(a, '0123456789') != b
