@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, Protocol
 
@@ -26,7 +27,7 @@ _HEADING_LABELS = ("organization", "organization-heading")
 
 class StateScores(Protocol):
     def __call__(self, state: State) -> np.ndarray:
-        """The four action scores, then a score for each relation."""
+        """The four action scores, then a score for each relation, then one for each fine label."""
 
 
 class TableScores:
@@ -36,7 +37,7 @@ class TableScores:
     """
 
     def __init__(self, layer: TrainedLayer, edus: np.ndarray, features: StateFeatures) -> None:
-        self._weights = layer.weights
+        self._output, self._output_bias = _output_layer(layer.weights)
         self._features = features
         self._roles = [ROLES.index(role) for role in layer.settings["roles"]]
         count, values, _ = layer.weights["features"].shape
@@ -50,7 +51,16 @@ class TableScores:
             if edu >= 0:
                 hidden += self._block(edu // _EDUS_A_BLOCK)[edu % _EDUS_A_BLOCK, place]
         hidden *= 0.5 + 0.5 * np.tanh(hidden * (0.7978845608 + 0.0356774081 * hidden * hidden))
-        return self._weights["output"] @ hidden + self._weights["output_bias"]
+        return self._output @ hidden + self._output_bias
+
+
+def _output_layer(weights: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    matrix, bias = weights["output"], weights["output_bias"]
+    if "fine_output" not in weights:
+        return matrix, bias
+    # Fine labels are scored from the second half of the hidden layer, as relations are.
+    fine = np.hstack([np.zeros_like(weights["fine_output"]), weights["fine_output"]])
+    return np.vstack([matrix, fine]), np.append(bias, weights["fine_output_bias"])
 
 
 def _project_block(edus: np.ndarray, weights: np.ndarray, number: int) -> np.ndarray:
@@ -91,21 +101,30 @@ def parse(
 ) -> list[RstNode]:
     """A reduce takes the best of the relations that training saw with its nuclearity.
 
-    A heading gets the relation of headings, if the model has it, with a confidence of 1.
+    Its fine label is the best of those in that relation's class. A heading gets the relation of
+    headings, if the model has it, with a confidence of 1.
     """
     labels = settings["labels"]
     heading_label = next((label for label in labels if label.lower() in _HEADING_LABELS), None)
+    fine_labels = [label.lower() for label in settings.get("fine_labels", ())]
+    fine_heading_label = _HEADING_LABELS[1] if _HEADING_LABELS[1] in fine_labels else None
     allowed = [np.array(ids or range(len(labels))) for ids in settings["labels_by_nuclearity"]]
     choose = _shift_or_best_reduce if settings["pool_reduces"] else _best_action
     nodes = []
-    for state, action, probability, relation_scores in walk(edu_count, score, choose, constraints):
+    for state, action, probability, scores in walk(edu_count, score, choose, constraints):
         if action != SHIFT and heading_label and state.joins_heading():
-            nodes.append(state.node(action, heading_label, 1.0))
+            node = state.node(action, heading_label, 1.0)
+            nodes.append(replace(node, fine_relation=fine_heading_label))
         elif action != SHIFT:
+            relation_scores, fine_scores = scores[: len(labels)], scores[len(labels) :]
             choices = allowed[action - 1]
             label = choices[relation_scores[choices].argmax()]
             confidence = probability * float(softmax(relation_scores)[label])
-            nodes.append(state.node(action, labels[label], confidence))
+            node = state.node(action, labels[label], confidence)
+            if fine_labels and (in_class := settings["fine_labels_by_class"][label]):
+                best = max(in_class, key=fine_scores.__getitem__)
+                node = replace(node, fine_relation=fine_labels[best])
+            nodes.append(node)
     return nodes
 
 

@@ -85,6 +85,8 @@ def written_tree(document: Document, note: Note) -> tuple[Branch, ...]:
     """The tree as annotated, unless `rst` has since been changed. Parents come first."""
     if any(node.confidence is not None for node in document.rst):
         note("left out: confidences")
+    if any(node.fine_relation not in (None, node.relation) for node in document.rst):
+        note("left out: fine labels, which --fine-labels writes in place of the classes")
     binary = as_branches(document.rst)
     if not document.annotated_rst:
         return binary

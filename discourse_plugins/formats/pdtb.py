@@ -11,7 +11,7 @@ from discourse_plugins.formats.edu_text import printable
 from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.formats.text import numbered_lines
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.relation import Relation
+from discourse_plugins.structures.relation import Relation, finest_senses
 from discourse_plugins.structures.span import Offsets, Span
 
 TYPES = ("Explicit", "Implicit", "AltLex", "AltLexC", "EntRel", "NoRel", "Hypophora")
@@ -118,7 +118,7 @@ def write_pdtb(document: Document, note: Note = ignore) -> str:
             note("left out: confidences")
         if relation.details.keys() - {*FIELDS, "extra_fields", "sense_fields"}:
             note("left out: details that have no PDTB field")
-        senses = [sense for sense in (relation.sense, *relation.other_senses) if sense]
+        senses = finest_senses(relation)
         if len(senses) > len(_SENSES):
             note("left out: senses after a relation's fourth")
         places = relation.details.get("sense_fields", "").split()

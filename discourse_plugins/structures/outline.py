@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from discourse_plugins.errors import FormatError
-from discourse_plugins.structures.annotated_tree import SPAN, Branch, as_branches, binarise
-from discourse_plugins.structures.relation import Relation
-from discourse_plugins.structures.relation_classes import coarsened, gum_class, rst_dt_class
+from discourse_plugins.structures.annotated_tree import SPAN, Branch, as_branches
+from discourse_plugins.structures.fine_labels import is_as_annotated
+from discourse_plugins.structures.relation import Relation, finest_senses
 from discourse_plugins.structures.span import Offsets, Span
 from discourse_plugins.structures.tree import roots
 
@@ -50,14 +47,7 @@ def branches_to_show(document: Document) -> tuple[Branch, ...]:
 
     A corpus reader puts classes in place of the fine names, which leaves it the same tree.
     """
-    annotated = binarise(document.annotated_rst)
-    namings: list[Callable[[str], str]] = [str, gum_class, rst_dt_class]
-    unscored = [replace(node, confidence=None) for node in document.rst]
-    for class_of in namings:
-        with suppress(FormatError):
-            if coarsened(annotated, class_of) == unscored:
-                return document.annotated_rst
-    return as_branches(document.rst)
+    return document.annotated_rst if is_as_annotated(document) else as_branches(document.rst)
 
 
 def edu_range(span: Offsets) -> str:
@@ -67,13 +57,12 @@ def edu_range(span: Offsets) -> str:
 
 def senses_of(relation: Relation) -> str:
     """All its senses. Some corpora repeat the type there, as `EntRel`, which is left out."""
-    senses = (relation.sense, *relation.other_senses)
-    return ", ".join(sense for sense in senses if sense and sense != relation.type)
+    return ", ".join(sense for sense in finest_senses(relation) if sense != relation.type)
 
 
 def _tree_lines(document: Document) -> Iterator[str]:
     branches = {branch.span: branch for branch in branches_to_show(document)}
-    confidences = {node.split: node.confidence for node in document.rst}
+    nodes = {node.split: node for node in document.rst}
     pending = [(span, 0, "", "") for span in reversed(roots(document.rst, len(document.edus)))]
     while pending:
         span, depth, opening, indent = pending.pop()
@@ -87,7 +76,9 @@ def _tree_lines(document: Document) -> Iterator[str]:
             label = "N" if child.nuclear else "S"
             if not child.nuclear or child.relation != SPAN:
                 split = child.span[1] if index < last_nucleus or index == 0 else child.span[0]
-                label += f" {_one_line(child.relation)}{_percent(confidences.get(split))}"
+                node = nodes[split]
+                name = node.fine_relation if child.relation == node.relation else None
+                label += f" {_one_line(name or child.relation)}{_percent(node.confidence)}"
             twig, stem = ("└─ ", "   ") if index == len(children) - 1 else ("├─ ", "│  ")
             if depth >= MAX_INDENT:
                 twig, stem = f"(depth {depth + 1}) ", ""

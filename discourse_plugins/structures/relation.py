@@ -13,6 +13,7 @@ class Relation:
     """An argument is one span, or several where it is discontinuous.
 
     `sense` is the first sense, in full as annotated; `other_senses` has any further ones.
+    A predicted `sense` is at Level 2, and `fine_sense` is at Level 3 where PDTB-3 has one.
     Relations with the same `link` are linked. `details` keeps the rest of a PDTB row.
     """
 
@@ -25,6 +26,13 @@ class Relation:
     other_senses: tuple[str, ...] = ()
     link: str | None = None
     details: Mapping[str, str] = field(default_factory=dict, hash=False)
+    fine_sense: str | None = None
+
+
+def finest_senses(relation: Relation) -> list[str]:
+    """All its senses, the first one first, each at the finest level that is known."""
+    senses = (relation.fine_sense or relation.sense, *relation.other_senses)
+    return [sense for sense in senses if sense]
 
 
 def level2(sense: str) -> str:

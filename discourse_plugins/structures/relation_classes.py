@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from discourse_plugins.errors import FormatError
@@ -72,6 +73,28 @@ def rst_dt_class(name: str) -> str:
     return coarse
 
 
+def is_in_class(name: str, coarse: str) -> bool:
+    """Whether `name` is a fine relation of this class, among GUM's relations or RST-DT's."""
+    for class_of in (gum_class, rst_dt_class):
+        with suppress(FormatError):
+            if class_of(name) == coarse:
+                return _is_fine(name, coarse)
+    return False
+
+
 def coarsened(nodes: Iterable[RstNode], class_of: Callable[[str], str]) -> list[RstNode]:
-    """The same tree with each relation replaced by its class."""
-    return [replace(node, relation=class_of(node.relation)) for node in nodes]
+    """The same tree with each relation replaced by its class, and kept as its `fine_relation`."""
+    return [_in_class(node, class_of(node.relation)) for node in nodes]
+
+
+def _in_class(node: RstNode, coarse: str) -> RstNode:
+    fine = node.relation.strip().lower() if _is_fine(node.relation, coarse) else None
+    return replace(node, relation=coarse, fine_relation=node.fine_relation or fine)
+
+
+def _is_fine(name: str, coarse: str) -> bool:
+    """A class's own name says nothing finer, but `same-unit` is a relation as well as a class.
+
+    So is RST-DT's `contrast`, in the class `Contrast`.
+    """
+    return name.strip() != coarse or coarse == "same-unit"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from discourse_plugins.errors import DocumentError
 from discourse_plugins.structures.span import Offsets
@@ -13,13 +13,19 @@ NUCLEARITIES = ("NN", "NS", "SN")
 
 @dataclass(frozen=True, slots=True)
 class RstNode:
-    """An inner node over the EDUs in `span`, whose right child starts at EDU `split`."""
+    """An inner node over the EDUs in `span`, whose right child starts at EDU `split`.
+
+    Where `relation` is a class, such as `causal`, `fine_relation` may name one of the relations in
+    that class, such as `causal-result`. It takes no part in comparing nodes, so a corpus's node
+    equals one that a parser builds with the same class.
+    """
 
     span: Offsets
     split: int
     nuclearity: str
     relation: str
     confidence: float | None = None
+    fine_relation: str | None = field(default=None, compare=False)
 
     @property
     def left(self) -> Offsets:

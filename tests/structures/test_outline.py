@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from discourse_plugins.structures.annotated_tree import Branch, Child
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation import Relation
@@ -34,7 +36,8 @@ def test_the_annotated_tree_is_shown_until_the_tree_is_replaced():
     document = Document.from_edus([["a", "b", "c"]]).replace(annotated_rst=[branch])
     assert str(document).count("N joint-list") == 3
     assert str(document.replace(rst=coarsened(document.rst, gum_class))) == str(document)
-    assert "joint" not in str(document.replace(rst=coarsened(document.rst, lambda name: "other")))
+    relabelled = [replace(node, relation="other", fine_relation=None) for node in document.rst]
+    assert "joint" not in str(document.replace(rst=relabelled))
 
 
 def test_documents_with_no_tree():

@@ -49,8 +49,10 @@ class GatedRstHead(RstHead):
                 def score(state: State) -> np.ndarray:
                     nodes = head.node_vectors(edu_vectors, [state])
                     nodes = _apply(head.node_gate, nodes, [state], mentions)
-                    actions, relations, _ = head.scorer(nodes, torch.tensor([features(state)]))
-                    return torch.cat([actions[0], relations[0]]).numpy()
+                    *logits, hidden = head.scorer(nodes, torch.tensor([features(state)]))
+                    if head.fine_scorer is not None:
+                        logits.append(head.fine_scorer(hidden))
+                    return torch.cat(logits, dim=1)[0].numpy()
 
                 return score
 

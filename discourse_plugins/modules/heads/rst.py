@@ -35,9 +35,10 @@ from discourse_plugins.modules.heads.head import (
 )
 from discourse_plugins.modules.node_encoders import NodeEncoder, NuclearEduEncoder
 from discourse_plugins.modules.state_scorer import StateScorer
-from discourse_plugins.structures.annotated_tree import binarise
+from discourse_plugins.structures.fine_labels import finest_labels
 from discourse_plugins.structures.layers.trees import RST_FINE_LABELS, RST_LABELS, RST_PAIR_LABELS
 from discourse_plugins.structures.oracle import Oracle
+from discourse_plugins.structures.relation_classes import is_in_class
 from discourse_plugins.structures.transitions import ACTIONS, State
 from discourse_plugins.structures.tree import NUCLEARITIES
 
@@ -67,7 +68,8 @@ class RstHead(DocumentHead):
     size_features : `bool`, optional (default = `False`)
         Add the lengths and nuclearity of S2 and S1, and the sizes of the stack and queue.
     fine_label_weight : `float`, optional (default = `0.0`)
-        The weight of a further loss on the relation names as annotated.
+        The weight of a further loss on the fine relation names. Above 0, each predicted node
+        also gets a `fine_relation` from its class.
     exploration : `float`, optional (default = `0.0`)
         The share of updates that also learn from the states of a parse sampled from the model,
         so that it learns to recover from its own mistakes.
@@ -99,6 +101,10 @@ class RstHead(DocumentHead):
             for nuclearity in NUCLEARITIES
         ]
         self._fine_labels = vocabulary_labels(vocab, RST_FINE_LABELS) if fine_label_weight else []
+        self._fine_labels_by_class = [
+            [i for i, fine in enumerate(self._fine_labels) if is_in_class(fine, label)]
+            for label in self._labels
+        ]
         self.node_encoder: NodeEncoder = node_encoder.construct(input_dim=input_dim)
         self._roles = [ROLES.index(role) for role in self.node_encoder.roles]
         self.node_dim = len(self._roles) * self.node_encoder.edu_dim
@@ -160,6 +166,8 @@ class RstHead(DocumentHead):
         return {
             "labels": self._labels,
             "labels_by_nuclearity": self._labels_by_nuclearity,
+            "fine_labels": self._fine_labels,
+            "fine_labels_by_class": self._fine_labels_by_class,
             "roles": list(self.node_encoder.roles),
             "size_features": self._size_features,
             # Off the gold path any reduce is right, so such a model spreads its belief over them.
@@ -167,7 +175,11 @@ class RstHead(DocumentHead):
         }
 
     def weights(self) -> dict[str, np.ndarray]:
-        return self.scorer.tables(self.node_encoder.edu_dim)
+        tables = self.scorer.tables(self.node_encoder.edu_dim)
+        if self.fine_scorer is not None:
+            tables["fine_output"] = self.fine_scorer.weight.detach().cpu().numpy()
+            tables["fine_output_bias"] = self.fine_scorer.bias.detach().cpu().numpy()
+        return tables
 
     def label_rows(self) -> LabelRows:
         return {
@@ -211,16 +223,14 @@ class RstHead(DocumentHead):
         best = [oracle.best_actions(state) for state in states]
         states = list(compress(states, best))  # between a forest's trees, no action is right
         nodes = [oracle.gold_node(state) for state in states]
-        fine = {node.span: node.relation for node in binarise(example.document.annotated_rst)}
+        fine = dict(zip(example.document.rst, finest_labels(example.document), strict=True))
         return StateTargets(
             states=states,
             features=np.array([features(state) for state in states]),
             legal=_action_mask([state.legal_actions() for state in states]),
             best=_action_mask([actions for actions in best if actions]),
             labels=label_ids(self._labels, [node.relation if node else None for node in nodes]),
-            fine_labels=label_ids(
-                self._fine_labels, [fine.get(n.span) if n else None for n in nodes]
-            ),
+            fine_labels=label_ids(self._fine_labels, [fine[n] if n else None for n in nodes]),
         )
 
 

@@ -30,6 +30,7 @@ _read_relation = record(
     Relation,
     {"type": string, "arg1": spans, "arg2": spans},
     sense=string,
+    fine_sense=string,
     other_senses=list_of(string),
     connective=spans,
     link=string,
@@ -83,6 +84,7 @@ def _relation_to_json(relation: Relation) -> dict[str, Any]:
     obj = {"type": relation.type, "arg1": pairs(relation.arg1), "arg2": pairs(relation.arg2)}
     optional = {
         "sense": relation.sense,
+        "fine_sense": relation.fine_sense,
         "other_senses": list(relation.other_senses),
         "connective": pairs(relation.connective),
         "link": relation.link,

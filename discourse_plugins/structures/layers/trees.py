@@ -48,12 +48,15 @@ class Tree(Layer):
 
     def from_json(self, value: Any, place: str) -> Any:
         required = {"span": span, "split": integer, "nuclearity": string, "relation": string}
-        return list_of(record(RstNode, required, confidence=probability))(value, place)
+        node = record(RstNode, required, confidence=probability, fine_relation=string)
+        return list_of(node)(value, place)
 
     def labels(self, document: Document) -> Iterator[tuple[str, str]]:
         for node in document.rst:
             yield RST_LABELS, node.relation
             yield RST_PAIR_LABELS, f"{node.nuclearity} {node.relation}"
+            if node.fine_relation:
+                yield RST_FINE_LABELS, node.fine_relation
 
 
 @register_layer
@@ -94,6 +97,8 @@ def _node_to_json(node: RstNode) -> dict[str, Any]:
         "nuclearity": node.nuclearity,
         "relation": node.relation,
     }
+    if node.fine_relation:
+        obj["fine_relation"] = node.fine_relation
     return with_confidence(obj, node.confidence)
 
 
