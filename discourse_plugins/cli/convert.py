@@ -2,47 +2,22 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Annotated
-
-import typer
-
-from discourse_plugins.cli.output import EncodingOption, FolderOption, Format, FormatOption, Output
-from discourse_plugins.formats.files import list_files, raw_file, read_documents
+from discourse_plugins.cli.inputs import Inputs, PathsArgument, Reading
+from discourse_plugins.cli.options import with_option_groups
+from discourse_plugins.cli.output import FolderOption, Format, FormatOption, Output
 
 
+@with_option_groups
 def convert(
-    paths: Annotated[
-        list[str],
-        typer.Argument(metavar="PATH...", help="Files or folders; - is standard input."),
-    ],
-    raw: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="TEXT",
-            help="The text of a PDTB file outside a gold/raw or ann/raw layout, or their folder.",
-        ),
-    ] = None,
-    to: FormatOption = Format.json,
+    paths: PathsArgument,
+    to: FormatOption = Format["json"],
     folder: FolderOption = None,
-    encoding: EncodingOption = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
-    """Convert rs3, rs4, dis, rsd, PDTB, CoNLL-2012 and JSON files."""
-    if raw and not raw.is_dir() and (len(paths) > 1 or os.path.isdir(paths[0])):
-        raise typer.BadParameter("one text goes with one PDTB file; name a folder of texts.")
-    with Output(to, folder, _inputs(paths, raw)) as output:
-        for path in paths:
-            for document in read_documents(
-                path, encoding=encoding, raw=raw, on_error=output.refuse, on_note=output.note
-            ):
-                output.write(document)
-
-
-def _inputs(paths: list[str], raw: Path | None) -> Iterator[str | Path]:
-    """The paths, and the raw texts that are read with them."""
-    for path in paths:
-        yield path
-        files = list_files(path, lambda error: None) if os.path.isdir(path) else [Path(path)]
-        yield from filter(None, (raw_file(file, raw) for file in files))
+    """Convert rs3, rs4, dis, rsd, PDTB, CoNLL-2012, CoNLL-U, CSV and JSON files."""
+    with Output(to, folder) as output:
+        inputs = Inputs(paths, reading, output.refuse, output.note, file_by_file=True)
+        output.protect(inputs.files())
+        for document in inputs:
+            output.write(document)

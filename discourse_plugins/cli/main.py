@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import importlib
-import signal
 import sys
 from typing import Annotated
 
 import typer
 
+from discourse_plugins.cli.terminal import ReaderGone, print_message
 from discourse_plugins.errors import DiscourseError
 
 COMMANDS = ("parse", "convert", "score", "view", "export", "experiment")
@@ -40,14 +40,16 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
-    if hasattr(signal, "SIGPIPE"):
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends the command quietly
     # Importing only the subcommand that was asked for keeps the start quick.
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
         build_app(asked or COMMANDS)(prog_name="discourse")
     except (DiscourseError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        print_message(f"error: {error}")
         sys.exit(1)
+    except ReaderGone:
+        # This is the status that a shell reports for SIGPIPE. The signal itself stays ignored,
+        # because a write to a dead worker's pipe raises it too, and that needs a message.
+        sys.exit(141)
     except KeyboardInterrupt:  # during the imports; after them Typer does the same
         sys.exit(130)

@@ -15,37 +15,19 @@ from typing import Annotated, Self
 
 import typer
 
+from discourse_plugins.cli.terminal import STANDARD_OUTPUT, print_message, print_result
 from discourse_plugins.errors import DiscourseError, InputError
-from discourse_plugins.formats.files import list_files, write_document
+from discourse_plugins.formats.file_formats import FORMATS, WRITTEN_FORMATS, format_named_by
+from discourse_plugins.formats.files import write_document
 from discourse_plugins.formats.notes import without_place
-from discourse_plugins.formats.text import (
-    STANDARD_INPUT,
-    AnyPath,
-    to_bytes,
-    write_all_atomically,
-)
+from discourse_plugins.formats.text import STANDARD_INPUT, AnyPath, write_all_atomically
 from discourse_plugins.structures.document import Document
 
-
-class Format(StrEnum):
-    json = "json"
-    rs3 = "rs3"
-    dis = "dis"
-    rsd = "rsd"
-    pdtb = "pdtb"
-    conll = "conll"
-
-
-def _known_encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except (LookupError, ValueError):
-        raise typer.BadParameter(f"there is no text encoding named {name!r}") from None
-    return name
+Format = StrEnum("Format", list(WRITTEN_FORMATS))  # type: ignore[misc]
 
 
 def _not_a_file_name(folder: Path | None) -> Path | None:
-    if folder and folder.suffix[1:].lower() in (*Format, "jsonl") and not folder.is_dir():
+    if folder and (format := format_named_by(folder)) and format.write and not folder.is_dir():
         raise typer.BadParameter(f"it takes a folder. For one file, use `--to FORMAT > {folder}`")
     return folder
 
@@ -64,11 +46,7 @@ FolderOption = Annotated[
         help="Write one file a document here, and not to standard output.",
     ),
 ]
-EncodingOption = Annotated[
-    str, typer.Option(callback=_known_encoding, help="The encoding of the input.")
-]
 
-_MANY_DOCUMENTS_A_FILE = ("json", "conll")
 _NOTE_REPEATS = 3
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]|^\.')
 _NAME_BYTES = 200
@@ -78,21 +56,20 @@ _EVERY_WRITE_WILL_FAIL = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES,
 class Output:
     """Writes documents to standard output or a folder, and all else to standard error.
 
-        with Output(format, folder, inputs=paths) as output:
-            for document in read_documents(path, on_error=output.refuse, on_note=output.note):
+        with Output(format, folder) as output:
+            inputs = Inputs(paths, reading, output.refuse, output.note)
+            output.protect(inputs.files())
+            for document in inputs:
                 output.write(document)
 
-    No file in `inputs`, or below a folder in it, is overwritten. Leaving the block ends the
-    command with status 1 if anything was refused.
+    Leaving the block ends the command with status 1 if anything was refused.
     """
 
-    def __init__(
-        self, format: str = "json", folder: Path | None = None, inputs: Iterable[AnyPath] = ()
-    ) -> None:
+    def __init__(self, format: str = "json", folder: Path | None = None) -> None:
         self.format = str(format)
         self.folder = folder
         self.refused = 0
-        self._inputs = set(_identities(inputs)) if folder else set()
+        self._inputs: set[tuple[int, int]] = set()
         self._names: Counter[str] = Counter()
         self._notes: Counter[str] = Counter()
         self._held: str | None = None
@@ -104,15 +81,20 @@ class Output:
         if error_type is not None:
             return
         if self._held is not None:
-            _print(self._held)
+            print_result(self._held)
         for message, count in self._notes.items():
             if count > _NOTE_REPEATS:
-                print(f"note: {count - _NOTE_REPEATS} more: {message}", file=sys.stderr)
+                print_message(f"note: {count - _NOTE_REPEATS} more: {message}")
         if self.refused:
             raise typer.Exit(1)
 
-    def write(self, document: Document, name: str | None = None) -> None:
-        """A document that cannot be written is refused. A full disk also ends the command."""
+    def protect(self, inputs: Iterable[AnyPath]) -> None:
+        """Never overwrite these files."""
+        if self.folder:
+            self._inputs.update(_identities(inputs))
+
+    def write(self, document: Document, name: str | None = None) -> bool:
+        """Whether the document was written. If not it is refused, and a full disk ends the run."""
 
         def note(message: str) -> None:
             self.note(f"{document.id}: {message}")
@@ -121,8 +103,8 @@ class Output:
             text = write_document(document, self.format, note)
             if self.folder is not None:
                 self._save(document, text, name or self.take_name(document.id))
-            elif self.format in _MANY_DOCUMENTS_A_FILE:
-                _print(text)
+            elif FORMATS[self.format].holds_many:
+                print_result(text)
             elif self._held is not None:
                 raise typer.BadParameter(
                     f"{self.format} holds one document a file, and there are more. Add -o DIR."
@@ -133,19 +115,22 @@ class Output:
                     note("left out: the raw text, which -o DIR writes too")
         except DiscourseError as error:
             self.refuse(error)
-            if getattr(error.__context__, "errno", None) in _EVERY_WRITE_WILL_FAIL:
+            cause = getattr(error.__context__, "errno", None)
+            if cause in _EVERY_WRITE_WILL_FAIL or error.file == STANDARD_OUTPUT:
                 raise typer.Exit(1) from None
+            return False
+        return True
 
     def refuse(self, error: DiscourseError) -> None:
         self.refused += 1
-        print(f"error: {error}", file=sys.stderr)
+        print_message(f"error: {error}")
 
     def note(self, note: str) -> None:
         """Print `place: message`. A message that keeps coming is counted, not repeated."""
         message = without_place(note)
         self._notes[message] += 1
         if self._notes[message] <= _NOTE_REPEATS:
-            print(f"note: {note}", file=sys.stderr)
+            print_message(f"note: {note}")
 
     def paths(self, name: str) -> list[Path]:
         """Where the document of that name goes: its file, then any copy of its raw text."""
@@ -179,24 +164,10 @@ class Output:
         return name
 
 
-def _print(text: str) -> None:
-    rest = memoryview(to_bytes(text))
-    try:
-        while rest:  # an unbuffered stream may take only a part
-            rest = rest[sys.stdout.buffer.write(rest) :]
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        with suppress(OSError):
-            sys.stdout.close()  # or Python tries again at exit
-        raise InputError(f"cannot be written: {error.strerror}", file="standard output") from None
-
-
 def _identities(paths: Iterable[AnyPath]) -> Iterator[tuple[int, int]]:
     """Device and inode, which a file keeps under any link or spelling of its path."""
     for path in paths:
-        for file in list_files(path, lambda error: None) if os.path.isdir(path) else [path]:
-            with suppress(OSError):
-                status = os.stat(sys.stdin.fileno() if str(file) == STANDARD_INPUT else file)
-                yield status.st_dev, status.st_ino
+        is_piped = str(path) == STANDARD_INPUT and sys.stdin is not None
+        with suppress(OSError):
+            status = os.stat(sys.stdin.fileno() if is_piped else path)
+            yield status.st_dev, status.st_ino

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, redirect_stderr
@@ -16,22 +17,24 @@ class ProgressBar(ExitStack):
 
     def __init__(self, total: Callable[[], int | None]) -> None:
         super().__init__()
-        self.is_wanted = sys.stderr.isatty()
+        self.is_wanted = sys.stderr is not None and sys.stderr.isatty()
         self._total = total
         self._start = time.monotonic()
         self._count = 0
         self._bar: Any = None
+        self._lock = threading.Lock()  # the thread that reads counts the documents that it skips
 
     def advance(self, characters: int) -> None:
-        self._count += characters
-        if self._bar is not None:
-            self._bar.update(characters)
-        elif self.is_wanted and time.monotonic() - self._start >= DELAY_SECONDS:
-            self._show()
+        with self._lock:
+            self._count += characters
+            if self._bar is not None:
+                self._bar.update(characters)
+            elif self.is_wanted and time.monotonic() - self._start >= DELAY_SECONDS:
+                self._show()
 
     def make_way(self) -> None:
         """Call this before printing a result, which may go to the same terminal."""
-        if self._bar is not None and sys.stdout.isatty():
+        if self._bar is not None and sys.stdout is not None and sys.stdout.isatty():
             self._bar.clear()
 
     def _show(self) -> None:

@@ -1,15 +1,18 @@
 """`discourse score`: compare predicted documents with gold ones."""
 
 import json
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from discourse_plugins.errors import InputError
-from discourse_plugins.formats.corpora.any import read_corpus
+from discourse_plugins.cli.inputs import PATH_HELP, Inputs, Reading
+from discourse_plugins.cli.options import with_option_groups
+from discourse_plugins.cli.terminal import escaped, print_message, print_result
+from discourse_plugins.errors import DiscourseError, InputError
+from discourse_plugins.extensions import load_extensions
+from discourse_plugins.formats.notes import ignore
 from discourse_plugins.scoring.confusion_picture import draw_confusion, sense_confusion
 from discourse_plugins.scoring.report import score_documents
 from discourse_plugins.scoring.report_tables import report_tables
@@ -22,9 +25,10 @@ class Classes(StrEnum):
     RST_DT = "rst-dt"
 
 
+@with_option_groups
 def score(
-    gold: Annotated[str, typer.Argument(help="A file, a folder, or a split such as $GUM/test.")],
-    predicted: Annotated[str, typer.Argument(help="The same, or - for standard input.")],
+    gold: Annotated[str, typer.Argument(help=PATH_HELP)],
+    predicted: Annotated[str, typer.Argument(help="The same for the prediction.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     classes: Annotated[
         Classes | None,
@@ -39,7 +43,8 @@ def score(
     keep_linked: Annotated[
         bool, typer.Option("--keep-linked", help="Also score implicits linked to explicits.")
     ] = False,
-    encoding: Annotated[str, typer.Option(help="The encoding of the files.")] = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
     """Score every layer that GOLD and PREDICTED both have, in percent."""
     if gold == predicted == "-":
@@ -48,22 +53,22 @@ def score(
         raise typer.BadParameter(
             f"the name must end in one of {', '.join(PICTURE_SUFFIXES)}", param_hint="--confusion"
         )
+    load_extensions()  # for their scorers
     report = score_documents(
-        read_corpus(gold, encoding=encoding),
-        read_corpus(predicted, encoding=encoding),
+        Inputs([gold], reading, _stop, ignore),
+        Inputs([predicted], reading, _stop, ignore),
         classes=classes,
         keep_linked=keep_linked,
         intervals=intervals,
     )
     if as_json:
-        print(json.dumps(report))
+        print_result(f"{json.dumps(report)}\n")
     else:
-        print(f"Documents: {report['documents']}")
-        for table in report_tables(report):
-            print(f"\n{table.as_text()}")
-    sys.stdout.flush()
+        tables = (table.as_text() for table in report_tables(report))
+        text = "\n\n".join([f"Documents: {report['documents']}", *tables])
+        print_result("".join(f"{escaped(line)}\n" for line in text.split("\n")))
     for note in report["notes"]:
-        print(f"warning: {note}", file=sys.stderr)
+        print_message(f"warning: {note}")
     if confusion:
         if not (matrix := sense_confusion(report)):
             raise InputError(
@@ -71,4 +76,13 @@ def score(
                 "both arguments of a gold one",
                 file=confusion,
             )
-        draw_confusion(matrix, confusion)
+        try:
+            draw_confusion(matrix, confusion)
+        except OSError as error:
+            cause = f"cannot be written: {error.strerror or error}"
+            raise InputError(cause, file=confusion) from None
+
+
+def _stop(error: DiscourseError) -> None:
+    """A score that left out the unreadable documents would mislead."""
+    raise error

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from discourse_plugins.cli.output import EncodingOption, Output
+from discourse_plugins.cli.inputs import PATH_HELP, Inputs, Reading
+from discourse_plugins.cli.options import with_option_groups
+from discourse_plugins.cli.output import Output
 from discourse_plugins.cli.score import Classes
+from discourse_plugins.cli.terminal import print_result
 from discourse_plugins.errors import DiscourseError, InputError
-from discourse_plugins.formats.corpora.any import read_corpus
-from discourse_plugins.formats.corpora.gum import GUM
-from discourse_plugins.formats.files import read_documents
-from discourse_plugins.formats.text import STANDARD_INPUT, display_name, to_bytes, write_atomically
+from discourse_plugins.extensions import load_extensions
+from discourse_plugins.formats.text import STANDARD_INPUT, display_name, write_atomically
 from discourse_plugins.scoring import report
 from discourse_plugins.scoring.pairing import DocumentPair, listed, pair_documents
 from discourse_plugins.structures.document import Document
@@ -27,10 +27,9 @@ from discourse_plugins.viewer.svg import to_svg
 SUFFIXES = (".html", ".htm", ".svg")
 
 
+@with_option_groups
 def view(
-    path: Annotated[
-        str, typer.Argument(help="A file, a folder, a split such as $GUM/dev; - is standard input.")
-    ],
+    path: Annotated[str, typer.Argument(help=PATH_HELP)],
     compare: Annotated[
         str | None,
         typer.Option(metavar="PATH", help="Predicted documents, to show beside PATH as gold."),
@@ -56,11 +55,8 @@ def view(
         Classes | None,
         typer.Option(case_sensitive=False, help="Compare fine RST relations by these classes."),
     ] = None,
-    raw: Annotated[
-        Path | None,
-        typer.Option(metavar="TEXT", help="The text of a PDTB file, or a folder of such texts."),
-    ] = None,
-    encoding: EncodingOption = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
     """Draw trees, relations and coreference chains, or compare two analyses."""
     as_svg = file is not None and file.suffix.lower() == ".svg"
@@ -75,20 +71,21 @@ def view(
         if found:
             raise typer.BadParameter(message)
     edus = _edu_span(span) if span else None
-    if file and any(_same_file(file, given) for given in (path, compare, raw) if given):
+    if file and any(_same_file(file, given) for given in (path, compare, reading.raw) if given):
         raise InputError(
             "this is an input, and is not overwritten", remedy="Give -o another name.", file=file
         )
     with Output() as output:
-        documents = _read(path, ids, raw, encoding, output)
+        documents = _read(path, ids, reading, output)
         if file is None:
-            sys.stdout.buffer.write(to_bytes("\n\n".join(map(str, documents)) + "\n"))
+            print_result("\n\n".join(map(str, documents)) + "\n")
             return
         title = Path(os.path.abspath(path)).name if path != STANDARD_INPUT else "Documents"
         if compare is None:
             drawn = to_svg(_only(documents), span=edus) if as_svg else to_html(documents, title)
         else:
-            predicted = _read(compare, None, raw, encoding, output)
+            load_extensions()  # for their scorers
+            predicted = _read(compare, None, reading, output)
             pairs, notes = _pairs(documents, predicted, classes, output, chosen=bool(ids))
             documents, predicted = map(list, zip(*pairs, strict=True))
             if as_svg:
@@ -109,17 +106,9 @@ def _same_file(file: Path, other: str | Path) -> bool:
     return file.exists() and os.path.exists(other) and file.samefile(other)
 
 
-def _read(
-    path: str, ids: list[str] | None, raw: Path | None, encoding: str, output: Output
-) -> list[Document]:
+def _read(path: str, ids: list[str] | None, reading: Reading, output: Output) -> list[Document]:
     refused_before = output.refused
-    if path != STANDARD_INPUT and (GUM.holds(Path(path)) or not os.path.exists(path)):
-        found = read_corpus(path, encoding=encoding)
-    else:
-        found = read_documents(
-            path, encoding=encoding, raw=raw, on_error=output.refuse, on_note=output.note
-        )
-    documents = list(found)
+    documents = list(Inputs([path], reading, output.refuse, output.note))
     if not documents:
         if output.refused > refused_before:
             raise typer.Exit(1)
@@ -135,12 +124,14 @@ def _read(
 
 
 def _only(documents: list[Document]) -> Document:
-    if len(documents) > 1:
-        raise typer.BadParameter(
-            f"an SVG holds one document, and there are {len(documents)}. "
-            f"Choose with --id from {listed(document.id for document in documents)}."
-        )
-    return documents[0]
+    if len(documents) == 1:
+        return documents[0]
+    ids = dict.fromkeys(document.id for document in documents)
+    if len(ids) == 1:
+        advice = f"Their ids repeat: all are {listed(ids)}. Give each an id of its own."
+    else:
+        advice = f"Choose with --id from {listed(ids)}."
+    raise typer.BadParameter(f"an SVG holds one document, and there are {len(documents)}. {advice}")
 
 
 def _pairs(

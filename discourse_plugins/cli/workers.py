@@ -1,29 +1,38 @@
-"""Processes that do tasks in parallel, give results in order, and never outlive the command.
-
-The standard pools cannot stop a task half-way, and outlive a parent that is killed.
-"""
+"""Processes that do tasks in parallel, give results in order, and never outlive the command."""
 
 from __future__ import annotations
 
 import multiprocessing
+import multiprocessing.connection
 import os
 import signal
+import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import partial
+from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from discourse_plugins.errors import DiscourseError
+from discourse_plugins.extensions import load_extensions
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 Progress = Callable[[int], object]
 
-# How many results for each worker may wait for an earlier, slower one. It bounds memory.
+# How many tasks for each worker may be read ahead of the oldest result. It bounds memory.
 BACKLOG = 16
+# The executor refuses more on Windows, which can wait on only so many handles.
+_MOST_WORKERS = 61 if sys.platform == "win32" else sys.maxsize
+_POLL_SECONDS = 0.1
+_END = object()
 
-_PROGRESS, _RESULT, _FAILURE = range(3)
+# In a worker, what it does to each task. It is sent once, and so its model is loaded once.
+_work: Callable[[Any], Any]
 
 
 def map_in_order(
@@ -32,54 +41,95 @@ def map_in_order(
     jobs: int,
     progress: Progress | None = None,
 ) -> Generator[Result, None, None]:
-    """`work(task, progress)` for each task. Close the generator to stop the workers."""
-    numbered = enumerate(tasks)
-    workers: dict[Connection, multiprocessing.Process] = {}
-    busy: dict[Connection, int] = {}
-    results: dict[int, Result] = {}
-    given = 0
+    """Do tasks in other processes.
+
+    Args:
+        work: Called as `work(task, progress)`. It, the tasks and the results must pickle.
+        tasks: Read on another thread, so that results go on coming while the input pauses.
+        jobs: The number of processes.
+        progress: Is told here, in sums, the amounts that `work` reports.
+
+    Returns:
+        The results, in the order of the tasks. Close the generator to stop the workers.
+    """
+    jobs, remaining = min(jobs, _MOST_WORKERS), iter(tasks)
+    amount_done: Any = multiprocessing.Value("q", 0) if progress else None
+    amount_told = 0
+    pending: deque[Future[Result]] = deque()
+    with _pool(jobs, work, amount_done) as (executor, workers):
+        reading: Future[Any] | None = _read_next(remaining)
+        while reading or pending:
+            has_room = len(pending) < BACKLOG * jobs
+            awaited = [pending[0]] if pending else []
+            awaited += [reading] if reading and has_room else []
+            if not wait(awaited, _POLL_SECONDS, FIRST_COMPLETED).done:
+                # The executor waits for ever on a worker that died while sending its result.
+                _check_alive(workers)
+            is_ready = bool(pending) and pending[0].done()
+            if progress:
+                amount = amount_done.get_obj().value  # a dead worker may hold the lock
+                progress(amount - amount_told)
+                amount_told = amount
+            if reading and has_room and reading.done():
+                if (task := reading.result()) is _END:
+                    reading = None
+                else:
+                    pending.append(executor.submit(_do, task))
+                    reading = _read_next(remaining)
+            if is_ready:
+                yield pending.popleft().result()
+
+
+@contextmanager
+def _pool(
+    jobs: int, work: Callable[..., Any], amount_done: Any
+) -> Iterator[tuple[ProcessPoolExecutor, list[BaseProcess]]]:
+    """An executor whose workers have started, and are stopped even half-way through a task."""
+    others = set(multiprocessing.active_children())
+    executor = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work, amount_done))
+
+    def workers() -> list[BaseProcess]:
+        return [child for child in multiprocessing.active_children() if child not in others]
+
     try:
-        while True:
-            # Workers get their next tasks first, so that they run while results are written.
-            while len(busy) < jobs and len(results) < BACKLOG * jobs:
-                if (numbered_task := next(numbered, None)) is None:
-                    break
-                idle = next((worker for worker in workers if worker not in busy), None)
-                worker = idle or _start_worker(work, progress is not None, workers)
-                busy[worker], task = numbered_task
-                if not worker.poll():  # or it has died, which the next read reports
-                    worker.send(task)
-            if given in results:
-                yield results.pop(given)
-                given += 1
-                continue
-            if not busy:
-                return
-            for ready in wait(busy):
-                assert isinstance(ready, Connection)
-                kind, value = _receive(ready)
-                if kind == _RESULT:
-                    results[busy.pop(ready)] = value
-                elif kind == _FAILURE:
-                    raise value
-                elif progress:
-                    progress(value)
+        # Workers start before any thread reads: a fork copies no thread, but does copy its locks.
+        with _interrupts_held():
+            started = [executor.submit(os.getpid) for _ in range(jobs)]
+        for each in started:
+            each.result()
+        yield executor, workers()
+    except BrokenProcessPool:
+        raise DiscourseError(
+            "a worker process died, perhaps for want of memory",
+            remedy="Try fewer --jobs. With -o DIR, --resume keeps what is done.",
+        ) from None
     finally:
-        for process in workers.values():
-            process.kill()
-        for process in workers.values():
-            process.join()
+        for worker in workers():
+            worker.kill()
+        # While this end of its pipe is open, the executor waits for the rest of a cut result.
+        executor._result_queue._writer.close()  # type: ignore[attr-defined]
+        executor.shutdown()
 
 
-def _start_worker(
-    work: Callable[..., Any], reports: bool, workers: dict[Connection, multiprocessing.Process]
-) -> Connection:
-    ours, theirs = multiprocessing.Pipe()
-    process = multiprocessing.Process(target=_serve, args=(work, theirs, reports), daemon=True)
-    with _interrupts_held(), theirs:
-        process.start()
-        workers[ours] = process
-    return ours
+def _check_alive(workers: list[BaseProcess]) -> None:
+    if multiprocessing.connection.wait([worker.sentinel for worker in workers], 0):
+        raise BrokenProcessPool
+
+
+def _read_next(tasks: Iterator[Any]) -> Future[Any]:
+    """The next task, or `_END`. An executor's thread would keep the command from ending."""
+    future: Future[Any] = Future()
+
+    # Python aborts at exit if it closes a stream that is being read. It closes none that a
+    # running function still refers to.
+    def read(standard_input: object) -> None:
+        try:
+            future.set_result(next(tasks, _END))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=read, args=(sys.stdin,), daemon=True).start()
+    return future
 
 
 @contextmanager
@@ -95,28 +145,22 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _receive(worker: Connection) -> tuple[int, Any]:
-    try:
-        return worker.recv()
-    except (EOFError, OSError):
-        raise DiscourseError(
-            "a worker process died, perhaps for want of memory",
-            remedy="Try fewer --jobs. With -o DIR, --resume keeps what is done.",
-        ) from None
-
-
-def _serve(work: Callable[..., Any], parent: Connection, reports: bool) -> None:
-    def report(amount: int) -> None:
-        parent.send((_PROGRESS, amount))
-
+def _start_worker(work: Callable[[Any, Progress | None], Any], amount_done: Any) -> None:
+    global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
-        while True:
-            try:
-                parent.send((_RESULT, work(parent.recv(), report if reports else None)))
-            except DiscourseError as error:
-                parent.send((_FAILURE, error))
+    load_extensions()  # a task may have their layers
+    progress = None if amount_done is None else partial(_add, amount_done)
+    _work = lambda task: work(task, progress)  # noqa: E731
+
+
+def _do(task: Any) -> Any:
+    return _work(task)
+
+
+def _add(total: Any, amount: int) -> None:
+    with total.get_lock():
+        total.value += amount
 
 
 def _exit_with_parent() -> None:

@@ -56,11 +56,12 @@ class _Node:
 
 
 def read_dis(text: str, id: str = "", note: Note = ignore) -> Document:
-    """Several `Root` nodes in a row are a forest."""
+    """Several `Root` nodes in a row are a forest. An excerpt's numbers may start anywhere."""
     text = text.removeprefix(BOM)
     edus: list[list[str]] = []
     branches: list[Branch] = []
     stack: list[_Node] = []
+    first_number: int | None = None
 
     def error(cause: str, position: int) -> FormatError:
         return FormatError(cause, line=text.count("\n", 0, position) + 1)
@@ -79,7 +80,10 @@ def read_dis(text: str, id: str = "", note: Note = ignore) -> Document:
                 raise error(f"a {token['role']} stands {where}; check the brackets", position)
             stack.append(_Node(token["role"].lower(), position, len(edus)))
         elif token["first"]:
-            stack[-1].stated_span = int(token["first"]) - 1, int(token["last"] or token["first"])
+            first, last = int(token["first"]), int(token["last"] or token["first"])
+            if first_number is None:
+                first_number = first - stack[-1].first_edu
+            stack[-1].stated_span = first - first_number, last - first_number + 1
         elif token["relation"] is not None:
             stack[-1].relation = token["relation"].strip()
         elif token["text"]:
@@ -91,7 +95,7 @@ def read_dis(text: str, id: str = "", note: Note = ignore) -> Document:
         else:
             node = stack.pop()
             span = node.first_edu, len(edus)
-            if fault := _fault(node, span):
+            if fault := _fault(node, span, first_number or 0):
                 raise error(f"this {node.role.title()} {fault}", node.position)
             if len(node.children) > 1:
                 branches.append(Branch(tuple(node.children)))
@@ -102,13 +106,14 @@ def read_dis(text: str, id: str = "", note: Note = ignore) -> Document:
     return document_of(edus, id, note).replace(annotated_rst=parents_first(branches))
 
 
-def _fault(node: _Node, span: Offsets) -> str | None:
+def _fault(node: _Node, span: Offsets, first_number: int) -> str | None:
     if not (node.has_text or node.children):
         return "has neither text nor children"
     if node.has_text and span[1] - span[0] > 1:
         return "has text and also children, or two texts"
     if node.stated_span not in (None, span):
-        return f"is numbered wrongly: it holds EDUs {span[0] + 1} to {span[1]}"
+        first, last = span[0] + first_number, span[1] + first_number - 1
+        return f"is numbered wrongly: it holds EDUs {first} to {last}"
     if node.role != "root" and node.relation is None:
         return "has no rel2par"
     if node.children and not any(child.nuclear for child in node.children):

@@ -2,56 +2,37 @@
 
 from __future__ import annotations
 
-import importlib
-import itertools
 import os
-import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from discourse_plugins.errors import DiscourseError, FormatError, InputError
-from discourse_plugins.formats.json_lines import read_json
+from discourse_plugins.formats.file_formats import (
+    FORMATS,
+    HEAD_LENGTH,
+    WRITTEN_FORMATS,
+    FileFormat,
+    find_format,
+    format_named_by,
+)
+from discourse_plugins.formats.input_file import InputFile, OnError, ReadingOptions
 from discourse_plugins.formats.notes import Note, ignore
+from discourse_plugins.formats.plain_text import read_plain_file
+from discourse_plugins.formats.raw_texts import raw_file
 from discourse_plugins.formats.text import (
-    BOM,
     STANDARD_INPUT,
     AnyPath,
-    check_decoded,
     display_name,
     document_id,
     open_text,
-    read_line,
-    read_rest,
-    read_text,
 )
+from discourse_plugins.structures.block import AUTO
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import VISIBLE
 
-OnError = Callable[[DiscourseError], None]
-
-_TREE_LAYERS = ("edus", "rst", "annotated_rst")
-# The formats that can be written, with the layers that each holds. JSON holds them all.
-HELD_LAYERS: dict[str, tuple[str, ...] | None] = {
-    "json": None,
-    "rs3": (*_TREE_LAYERS, "inventory"),
-    "dis": _TREE_LAYERS,
-    "rsd": _TREE_LAYERS,
-    "pdtb": ("relations",),
-    "conll": ("words", "word_tags", "sentences", "clusters"),
-}
-EXTENSIONS = {f".{name}": name for name in HELD_LAYERS} | {".rs4": "rs3", ".jsonl": "json"}
-
-_HEAD = 4096
-_OPENINGS = {
-    "conll": r"(?:#.*\n\s*)*?#[ \t]*begin document\b",
-    "json": r'(?:\[\s*)?\{\s*(?:["}]|\Z)|\[\s*\Z',
-    "rs3": r"(?:<[?!][\s\S]*?)?<rst[\s>]",
-    "dis": r"\(\s*root\s*\(",
-    "rsd": r"(?:#.*\n\s*)*1(?:\t[^\t\n]*){5}\t\d+\t(?:root|[^\t\n]*_[rm])\s",
-    # A known type tells even a row that was cut short, which the reader then reports.
-    "pdtb": r"[a-z]+\|[\d.;]*(?:\|[^|\n]*){32}"
-    r"|(?:explicit|implicit|altlexc?|entrel|norel|hypophora)\|[\d.;]*(?:\||\s*\Z)",
-}
+# The layers that each written format holds. None is every layer.
+HELD_LAYERS = {name: format.layers for name, format in WRITTEN_FORMATS.items()}
 
 
 def read_documents(
@@ -59,51 +40,69 @@ def read_documents(
     *,
     encoding: str = "utf-8",
     raw: AnyPath | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
     on_error: OnError | None = None,
     on_note: Note = ignore,
 ) -> Iterator[Document]:
-    """The documents of a file, of a folder and those below it, or of standard input (`-`).
+    """Read the documents of a file in any format, as `discourse convert` does.
 
-    `raw` is the text of a PDTB file, or a folder of such texts. Errors are raised, unless
-    `on_error` takes them: a bad file or JSON line then costs only itself. `on_note` is told
-    what was skipped or left out.
+    Args:
+        path: A file, a folder with all that is below it, or `-` for standard input.
+        encoding: That of the files.
+        raw: The text of a PDTB file, or a folder of such texts.
+        text_column: The column of a table, or the key of a JSON object, that holds the text.
+        id_column: The one that holds the id.
+        on_error: Takes each error, so that a bad file or line costs only itself. Without it,
+            the first error is raised.
+        on_note: Is told what was skipped or left out.
+
+    Returns:
+        The documents, each read when it is asked for.
     """
-    refuse = on_error or _raise
-    if os.fspath(path) == STANDARD_INPUT or not os.path.isdir(path):
-        yield from read_file(path, encoding, raw, refuse, on_note)
-        return
-    files = list_files(path, refuse)
-    known = {file for file in files if _is_known(file, encoding)}
-    if not known:
-        refuse(InputError("the folder holds no file of a known format", file=path))
-        return
-    texts = {raw_file(file) for file in known}
-    if skipped := [file for file in files if file not in known and file not in texts]:
-        names = ", ".join(file.name for file in skipped[:3]) + (", ..." if skipped[3:] else "")
-        on_note(f"{path}: skipped {len(skipped)} of no known format: {names}")
+    refuse, options = on_error or _raise, ReadingOptions(encoding, raw, text_column, id_column)
+    files = [os.fspath(path)]
+    if is_folder(path):
+        files = readable_files(path, list_files(path, refuse), options, refuse, on_note)
+    ids = default_ids(files, options)
     for file in files:
-        if file in known:
-            yield from read_file(file, encoding, raw, refuse, on_note)
+        yield from read_file(file, ids[file], options, refuse, on_note)
 
 
 def write_document(document: Document, format: str = "json", on_note: Note = ignore) -> str:
-    """The text of a file in that format. `on_note` is told, once each, what it cannot hold."""
-    if format not in HELD_LAYERS:
+    """Write a document as text.
+
+    Args:
+        document: The document.
+        format: A name that `--to` takes.
+        on_note: Is told, once each, what the format cannot hold.
+
+    Returns:
+        The text of its file.
+    """
+    write = FORMATS[format].write if format in FORMATS else None
+    if write is None:
         raise FormatError(
-            f"{format!r} is no format that can be written", remedy=f"Use {', '.join(HELD_LAYERS)}."
+            f"{format!r} is no format that can be written",
+            remedy=f"Use {', '.join(WRITTEN_FORMATS)}.",
         )
-    held = HELD_LAYERS[format] or document.layers
+    held = FORMATS[format].layers or document.layers
     lost = [name for name in document.layers if name not in held and getattr(document, name)]
     notes = [f"left out: {', '.join(lost)}"] if lost else []
-    if "edus" in held and not document.has("edus") and VISIBLE.search(document.text):
+    if FORMATS[format].needs_edus and not document.has("edus") and VISIBLE.search(document.text):
         unit = "sentence" if document.sentences else "paragraph"
         notes.append(f"there are no EDUs, so each {unit} is written as one")
         paragraphs = [span for span in document.paragraphs if VISIBLE.search(span.text)]
         document = document.replace(edus=document.sentences or paragraphs)
-    text = _function("write", format)(document, notes.append)
+    text = write(document, notes.append)
     for note in dict.fromkeys(notes):
         on_note(note)
     return text
+
+
+def is_folder(path: AnyPath) -> bool:
+    """Whether the path is a folder. `-` is standard input, even beside a folder of that name."""
+    return os.fspath(path) != STANDARD_INPUT and os.path.isdir(path)
 
 
 def list_files(folder: AnyPath, on_error: OnError | None = None) -> list[Path]:
@@ -120,56 +119,53 @@ def list_files(folder: AnyPath, on_error: OnError | None = None) -> list[Path]:
     return sorted(file for file in files if file.is_file() or not file.exists())
 
 
-def raw_file(path: AnyPath, raw: AnyPath | None = None) -> Path | None:
-    """The text of a PDTB file: `raw`, a file in that folder, or its twin under `raw/`."""
-    if raw is not None and not os.path.isdir(raw):
-        return Path(raw)
-    path = Path(path)
-    folders = [] if raw is None else [Path(raw), Path(raw, path.absolute().parent.name)]
-    for parent in (path.parent, path.absolute().parent):
-        folders += (
-            above.with_name("raw") / parent.relative_to(above)
-            for above in [parent, parent.parent]
-            if above.name.lower() in ("gold", "ann")
-        )
-    names = (path.name, path.stem, f"{path.stem}.txt")
-    twins = (folder / name for folder in folders for name in names)
-    return next((twin for twin in twins if twin.is_file()), None)
+def readable_files(
+    folder: AnyPath, files: list[Path], options: ReadingOptions, on_error: OnError, on_note: Note
+) -> list[str]:
+    """Those of a folder's files that hold documents. A PDTB file's raw text is read with it."""
+    raw_texts = {
+        text.absolute()
+        for file in files
+        if (text := raw_file(file, options.raw))
+        and text != file
+        and format_of(file, _head_of(file, options.encoding) or "") == "pdtb"
+    }
+    files = [file for file in files if file.absolute() not in raw_texts]
+    wanted = files if options.markup else [file for file in files if _is_known(file, options)]
+    if not wanted:
+        what = "files" if options.markup else "file of a known format"
+        on_error(InputError(f"the folder holds no {what}", file=folder))
+    elif skipped := sorted(set(files) - set(wanted)):
+        names = ", ".join(file.name for file in skipped[:3]) + (", ..." if skipped[3:] else "")
+        on_note(f"{folder}: skipped {len(skipped)} of no known format: {names}")
+    # Path shortens `./-` to the name of standard input.
+    return ["./-" if name == STANDARD_INPUT else name for name in map(str, wanted)]
+
+
+def default_ids(files: Sequence[str], options: ReadingOptions) -> dict[str, str]:
+    """Each file's name without its extension, or its path where that would be another's too.
+
+    An annotated file keeps its name beside a mere text, so its id is the same in every command.
+    """
+    ids = {file: document_id(file) for file in files}
+    counts = Counter(ids.values())
+    sharing = [file for file, id in ids.items() if counts[id] > 1]
+    annotated = {file for file in sharing if _is_known(file, options)}
+    rivals = Counter(ids[file] for file in annotated)
+    return ids | {file: file for file in sharing if file not in annotated or rivals[ids[file]] > 1}
 
 
 def format_of(path: AnyPath, head: str) -> str | None:
-    """By the extension, or else by how the text opens. CoNLL's opening overrules any name."""
-    head = head.lstrip(BOM).lstrip()[:_HEAD]
-    found = (name for name, opening in _OPENINGS.items() if re.match(opening, head, re.IGNORECASE))
-    by_content = next(found, None)
-    if by_content == "conll":
-        return by_content
-    # A document with no relations has an empty PDTB file.
-    empty_pdtb = "pdtb" if not head and raw_file(path) else None
-    return EXTENSIONS.get(Path(path).suffix.lower()) or by_content or empty_pdtb
-
-
-def _is_known(file: Path, encoding: str) -> bool:
-    if file.suffix.lower() in EXTENSIONS:
-        return True
-    try:
-        with open(file, encoding=encoding, errors="replace") as stream:
-            return format_of(file, stream.read(_HEAD)) is not None
-    except (OSError, LookupError, UnicodeError):
-        return True  # reading it will say what is wrong
+    """The name of the format of a file whose text starts with `head`, if it has a known one."""
+    format = find_format(path, head)
+    return format.name if format else None
 
 
 def read_file(
-    path: AnyPath,
-    encoding: str,
-    raw: AnyPath | None,
-    on_error: OnError,
-    on_note: Note,
-    plain: Callable[[str], Document] | None = None,
+    path: AnyPath, id: str, options: ReadingOptions, on_error: OnError, on_note: Note
 ) -> Iterator[Document]:
-    """`plain`, if given, reads a .txt file and any text of no known format."""
-    name, id = display_name(path), document_id(path)
-    is_txt = plain is not None and Path(path).suffix.lower() == ".txt"
+    """The documents of one file, or of standard input. Those that it does not name get `id`."""
+    name = display_name(path)
     notes: set[str] = set()
 
     def refuse(error: DiscourseError) -> None:
@@ -182,49 +178,56 @@ def read_file(
             on_note(f"{name}: {message}")
 
     try:
-        with open_text(path, encoding) as stream:
-            lines = iter(lambda: read_line(stream), "")
-            head = []
-            for line in lines:
-                head.append(line)
-                if line.lstrip(BOM).strip():
-                    break
+        with open_text(path, options.encoding) as stream:
+            file = InputFile(path, id, stream, options, note, refuse)
+            format = _format_from(path, file.head, options)
+            if not (format and format.is_streamed):
+                format = _format_from(path, file.unchecked_text, options)
+            if format:
+                yield from format.read(file)
+            elif options.markup:
+                yield read_plain_file(file)
             else:
-                note("the file is empty")
-            if not is_txt and format_of(path, "".join(head)) == "json":
-                if "".join(head).lstrip(BOM).strip() in ("[", "{"):
-                    # A value over many lines is held whole, so one too large is refused now.
-                    lines = (line[0] for line in re.finditer(r".*\n|.+", read_rest(stream)))
-                yield from read_json(itertools.chain(head, lines), id, encoding, refuse)
-                return
-            text = "".join(head) + read_rest(stream)
-            format = None if is_txt else format_of(path, text) or ("pdtb" if raw else None)
-            if plain and format is None:
-                yield plain(text)
-                return
-            check_decoded(text, encoding)
-        if format is None:
-            raise FormatError(
-                "this is not rs3, rs4, dis, rsd, PDTB, CoNLL or JSON",
-                remedy="If it is plain text, analyse it with `discourse parse`.",
-            )
-        read = _function("read", format)
-        if format == "conll":
-            yield from read(text, id, note, refuse)
-        elif format == "pdtb":
-            if (text_file := raw_file(path, raw)) is None:
-                raise InputError("the raw text was not found", remedy="Name it with --raw.")
-            yield read(text, read_text(text_file, encoding, keep_bom=True), id)
-        else:
-            yield read(text, id, note)
+                file.text()  # a wrong encoding would hide the opening of any format
+                raise FormatError(
+                    "this is not rs3, rs4, dis, rsd, PDTB, CoNLL, CoNLL-U, CSV or JSON",
+                    remedy="If it is plain text, analyse it with `discourse parse`.",
+                )
     except DiscourseError as error:
         refuse(error)
 
 
-def _function(verb: str, format: str) -> Callable:
-    """A format's module is imported when it is first used, which keeps the start quick."""
-    module = "json_format" if format == "json" else format
-    return getattr(importlib.import_module(f"{__package__}.{module}"), f"{verb}_{format}")
+def _format_from(path: AnyPath, head: str, options: ReadingOptions) -> FileFormat | None:
+    """The file's own format, or else the one that the options imply."""
+    format = find_format(path, head, takes_texts=options.markup is not None)
+    if options.text_column or options.id_column:
+        # A pipe has no extension to say that it is a table.
+        format = format or (FORMATS["table"] if not Path(path).suffix else None)
+    elif format is FORMATS["table"] and options.markup not in (None, AUTO):
+        return None
+    return format or (FORMATS["pdtb"] if options.raw and not options.markup else None)
+
+
+def _head_of(file: AnyPath, encoding: str) -> str | None:
+    """How the file opens, or None if it cannot be read. Looking into a pipe would use it up."""
+    if os.fspath(file) == STANDARD_INPUT or not os.path.isfile(file):
+        return None
+    try:
+        with open(file, encoding=encoding, errors="replace") as stream:
+            return stream.read(HEAD_LENGTH)
+    except (OSError, LookupError, UnicodeError):
+        return None
+
+
+def _is_known(file: AnyPath, options: ReadingOptions) -> bool:
+    """Whether a command that analyses no text reads this file when it meets it in a folder."""
+    format = format_named_by(file)
+    if format and (format.is_annotated or (format.name == "table" and options.text_column)):
+        return True
+    if (head := _head_of(file, options.encoding)) is None:
+        return True  # reading it will say what is wrong
+    format = find_format(file, head)
+    return format is not None and format.is_annotated
 
 
 def _raise(error: DiscourseError) -> None:

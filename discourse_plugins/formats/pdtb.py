@@ -35,6 +35,19 @@ FIELDS = (
 _SENSES = ("sense1a", "sense1b", "sense2a", "sense2b")
 _SPAN = re.compile(r"\s*(\d{1,12})\.\.(\d{1,12})\s*")
 _TYPE_BY_LOWER_CASE = {name.lower(): name for name in TYPES}
+# PDTB-2 has rows of 48 fields that open with the section and the file, and a form in blocks.
+_VERSION_2 = re.compile(
+    r"\ufeff?\s*(?:[A-Za-z]+\|\d{1,2}\|\d{1,4}(?:\|[^|\n]*){45}|_{20,}\s+____[A-Za-z]+____)"
+)
+
+
+def check_version(annotations: str) -> None:
+    """Raise FormatError if these are PDTB-2's annotations, whose fields and senses differ."""
+    if _VERSION_2.match(annotations):
+        raise FormatError(
+            "this is PDTB-2, and only PDTB-3's rows of 34 fields are read",
+            remedy="Use the PDTB-3 release, which covers the same articles.",
+        )
 
 
 def read_pdtb(annotations: str, raw_text: str, id: str = "") -> Document:
@@ -43,6 +56,7 @@ def read_pdtb(annotations: str, raw_text: str, id: str = "") -> Document:
     Offsets count a BOM as one character and CRLF as one, so the text keeps the first and
     has LF for the second. Read the raw file with `keep_bom=True`.
     """
+    check_version(annotations)
     text = raw_text.replace("\r\n", "\n")
     relations = []
     for number, line in numbered_lines(annotations):

@@ -28,10 +28,27 @@ PARAGRAPH_MARK = re.compile("(?<!#)#####(?!#)")
 _PARAGRAPH_COMMENT = "paragraphs start at segments:"
 # The editors need a relation of each kind.
 _STAND_INS = (DeclaredRelation("elaboration", False), DeclaredRelation("joint", True))
+_OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf-?8)""", re.IGNORECASE)
 _NOT_KEPT = {"signal": "signals", "secedge": "secondary edges", "schema": "schemas"}
 
 
-def read_rs3(text: str, id: str = "", note: Note = ignore) -> Document:
+def declares_encoding(xml: bytes) -> bool:
+    """Whether the XML declaration names an encoding other than UTF-8."""
+    ascii_part = xml[:400].replace(b"\0", b"")  # UTF-16 has a zero beside each ASCII character
+    return _OTHER_ENCODING.search(ascii_part) is not None
+
+
+def read_rs3(text: str | bytes, id: str = "", note: Note = ignore) -> Document:
+    """Read an rs3 or rs4 file.
+
+    Args:
+        text: Its text, or its bytes in the encoding that it declares.
+        id: The document's id.
+        note: Is told what was left out.
+
+    Returns:
+        A document with EDUs, the tree and the declared relations.
+    """
     file = _Rs3File(text, note)
     segments = [node for node in file.nodes if node.kind == SEGMENT]
     for node in file.nodes:
@@ -50,7 +67,7 @@ def read_rs3(text: str, id: str = "", note: Note = ignore) -> Document:
 class _Rs3File:
     """The elements of a file, with their lines. No entity is expanded and nothing is fetched."""
 
-    def __init__(self, text: str, note: Note) -> None:
+    def __init__(self, text: str | bytes, note: Note) -> None:
         self.nodes: list[Node] = []
         self.inventory: list[DeclaredRelation] = []
         self.schemas: set[str] = set()
@@ -58,16 +75,25 @@ class _Rs3File:
         self._note = note
         self._tags: set[str] = set()
         self._segment: Node | None = None
-        xml = text.removeprefix(BOM).lstrip()  # nothing may stand before an XML declaration
-        self._lines_before = text.count("\n", 0, len(text) - len(xml))
-        self._parser = parser = expat.ParserCreate("utf-8")
+        data = text if isinstance(text, bytes) else to_bytes(text.removeprefix(BOM))
+        # Nothing may stand before an XML declaration.
+        xml = text.lstrip() if isinstance(text, bytes) else data.decode().lstrip().encode()
+        self._lines_before = data.count(b"\n", 0, len(data) - len(xml))
+        self._parser = parser = expat.ParserCreate(None if isinstance(text, bytes) else "utf-8")
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._text
         parser.CommentHandler = self._comment
         parser.EntityDeclHandler = parser.SkippedEntityHandler = self._entity
         try:
-            parser.Parse(to_bytes(xml), True)
+            parser.Parse(xml, True)
+        except FormatError:
+            raise
+        except (LookupError, ValueError):  # Expat takes no encoding of several bytes but UTF
+            raise FormatError(
+                "the XML parser does not know the encoding that the file declares",
+                remedy="Name it with --encoding.",
+            ) from None
         except expat.ExpatError as error:
             reason = expat.ErrorString(error.code)
             in_text = "token" in reason or "entity" in reason

@@ -29,9 +29,10 @@ _NOT_KEPT = {5: "features", 8: "secondary edges", 9: "signals"}
 
 class _Row(NamedTuple):
     line: int
+    number: int
     text: str
     height: int
-    head: int  # counts from 0, so a root has -1
+    head: int | None  # its place among the rows, or None for a root
     relation: str
     nuclear: bool
 
@@ -46,15 +47,17 @@ def _rows(text: str, note: Note) -> Iterator[_Row]:
     lines = (
         (at, line) for at, line in numbered_lines(text) if line.strip() and not line.startswith("#")
     )
-    left_out = set()
-    for number, (at, line) in enumerate(lines, 1):
+    left_out, first_number = set(), 1
+    for index, (at, line) in enumerate(lines):
         cells = [cell.strip() for cell in line.split("\t")]
         if len(cells) < 8 or any(cells[10:]):
             raise FormatError(
                 f"an rsd row has 10 tab-separated columns, and this one has {len(cells)}", line=at
             )
         id, edu, height, _, _, _, head, relation = cells[:8]
-        if id != str(number):
+        if not index and _NUMBER.fullmatch(id):  # an excerpt's numbers may start anywhere
+            first_number = max(1, int(id))
+        if id != str(number := first_number + index):
             raise FormatError(f"the id is {id!r}, where {number} comes next", line=at)
         height = "0" if height in ("", "_") else height
         for name, value in (("height", height), ("head", head)):
@@ -68,7 +71,8 @@ def _rows(text: str, note: Note) -> Iterator[_Row]:
                 line=at,
             )
         left_out |= {column for column, cell in enumerate(cells) if cell not in ("", "_")}
-        yield _Row(at, edu, int(height), int(head) - 1, relation[:-2], suffix == "_m")
+        place = int(head) - first_number if int(head) else None
+        yield _Row(at, number, edu, int(height), place, relation[:-2], suffix == "_m")
     for column in sorted(left_out & _NOT_KEPT.keys()):
         note(f"left out: {_NOT_KEPT[column]}")
 
@@ -94,7 +98,8 @@ def _branches(rows: list[_Row]) -> Iterator[Branch]:
                     level.append(edu := side.pop())
                     if spans[edu][1] != start and spans[edu][0] != end:
                         raise FormatError(
-                            f"the link from EDU {edu + 1} to {head + 1} crosses another",
+                            f"the link from EDU {rows[edu].number} to {rows[head].number} "
+                            "crosses another",
                             remedy="An RST tree joins adjacent text only.",
                             line=rows[edu].line,
                         )
@@ -109,14 +114,14 @@ def _heads_first(rows: list[_Row]) -> tuple[list[int], list[list[int]]]:
     order: list[int] = []
     dependents: list[list[int]] = [[] for _ in rows]
     for edu, row in enumerate(rows):
-        if row.head >= len(rows):
-            raise FormatError(f"the head {row.head + 1} is missing", line=row.line)
-        (order if row.head < 0 else dependents[row.head]).append(edu)
+        if row.head is not None and not 0 <= row.head < len(rows):
+            raise FormatError(f"the head {row.head + rows[0].number} is missing", line=row.line)
+        (order if row.head is None else dependents[row.head]).append(edu)
     for edu in order:  # grows as it goes
         order += dependents[edu]
     if rootless := set(range(len(rows))) - set(order):
         edu = min(rootless)
-        raise FormatError(f"the heads of EDU {edu + 1} form a cycle", line=rows[edu].line)
+        raise FormatError(f"the heads of EDU {rows[edu].number} form a cycle", line=rows[edu].line)
     return order, dependents
 
 

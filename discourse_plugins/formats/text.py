@@ -52,12 +52,14 @@ def open_text(path: AnyPath, encoding: str) -> Iterator[TextIO]:
         except (LookupError, ValueError):
             raise InputError(
                 f"there is no text encoding named {encoding!r}",
-                remedy="Give --encoding a name such as utf-8, latin-1 or utf-16.",
+                remedy="Give --encoding a name such as utf-8, cp1252 or utf-16.",
             ) from None
         piped = os.fspath(path) == STANDARD_INPUT
+        if piped and sys.stdin is None:
+            raise InputError("cannot be read: it is closed")
         try:
-            # JSON Lines are read a line at a time, so there the limit is on a line.
-            is_streamed = piped or Path(path).suffix.lower() == ".jsonl"
+            # These are read a line at a time, so there the limit is on a line.
+            is_streamed = piped or Path(path).suffix.lower() in (".jsonl", ".csv", ".tsv")
             if not is_streamed and os.stat(path).st_size > SIZE_LIMIT:
                 raise too_large()
             binary = sys.stdin.buffer if piped else open(path, "rb")  # noqa: SIM115
@@ -65,7 +67,8 @@ def open_text(path: AnyPath, encoding: str) -> Iterator[TextIO]:
             try:
                 yield stream
             finally:
-                stream.detach() if piped else stream.close()
+                with suppress(ValueError):  # standard input may have been closed first
+                    stream.detach() if piped else stream.close()
         except UnicodeError:
             raise _wrong_encoding(encoding) from None
         except OSError as error:
@@ -149,6 +152,7 @@ def too_large(what: str = "it") -> InputError:
 def _wrong_encoding(encoding: str, line: int | None = None) -> FormatError:
     return FormatError(
         f"the bytes are not {encoding} text",
-        remedy="Name the file's encoding with --encoding, such as --encoding latin-1.",
+        remedy="Name the file's encoding. Windows programs mostly need --encoding cp1252, "
+        "or --encoding utf-16 for what they call Unicode.",
         line=line,
     )

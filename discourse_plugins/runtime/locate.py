@@ -6,14 +6,23 @@ import re
 from os import PathLike
 from pathlib import Path
 
-from discourse_plugins.errors import ModelError
-from discourse_plugins.runtime.manifest import MANIFEST
+from discourse_plugins.errors import ModelError, located
 
 BUNDLED = Path(__file__).with_name("bundled_model")
 
+_HUB_ID = re.compile(r"(\w[\w.-]*)/(\w[\w.-]*)(?:@(\S+))?")
+
 
 def locate(model: str | PathLike[str] | None) -> Path:
-    """The folder of the bundled model, of a local one, or of one downloaded from the hub."""
+    """Find a model, downloading it if it is on the Hugging Face hub.
+
+    Args:
+        model: A folder, a hub id such as `owner/name` or `owner/name@revision`, or None for
+            the bundled model.
+
+    Returns:
+        The model's folder.
+    """
     if model is None:
         return BUNDLED
     path = Path(model)
@@ -25,15 +34,10 @@ def locate(model: str | PathLike[str] | None) -> Path:
             remedy="For an archive, run `discourse export ARCHIVE -o FOLDER` first.",
             file=path,
         )
-    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", str(model)) or path.parent.is_dir():
+    hub_id = _HUB_ID.fullmatch(str(model))
+    if not hub_id or Path(hub_id[1]).is_dir():
         raise ModelError("there is no such model folder", file=path)
-    from huggingface_hub import hf_hub_download, snapshot_download
+    from discourse_plugins.runtime.hub import download_model  # the hub's library is slow to load
 
-    try:
-        hf_hub_download(str(model), MANIFEST)  # before a download of some other kind of model
-        return Path(snapshot_download(str(model)))
-    except (OSError, ValueError) as error:
-        raise ModelError(
-            "there is no such folder, and the Hugging Face hub gave no exported model by that name",
-            file=path,
-        ) from error
+    with located(str(model)):
+        return download_model(f"{hub_id[1]}/{hub_id[2]}", hub_id[3])

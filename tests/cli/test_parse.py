@@ -12,13 +12,16 @@ import pytest
 from typer.testing import CliRunner
 
 from discourse_plugins.cli.main import build_app
+from discourse_plugins.cli.output import Output
 from discourse_plugins.formats.files import HELD_LAYERS, read_documents
 from discourse_plugins.formats.json_format import from_json
-from discourse_plugins.runtime.analyzer import LAYERS, MAX_CHARACTERS
+from discourse_plugins.runtime.analyzer import MAX_CHARACTERS
 from discourse_plugins.runtime.locate import BUNDLED
 from discourse_plugins.runtime.manifest import MANIFEST
 from discourse_plugins.runtime.model_folder import ModelFolder
+from tests.cli.commands import lines, objects, run
 
+LAYERS = ("sentences", "edus", "rst", "inventory", "relations", "clusters")
 STORY = (
     "Ana left early to catch her train. It was late, so she bought a coffee while she waited.\n\n"
     "When it came, she found a seat by the window and slept until the guard woke her."
@@ -44,28 +47,14 @@ def networks_loaded(monkeypatch):
     return loaded
 
 
-def run(command, *arguments, stdin=None):
-    stdin = stdin.encode() if isinstance(stdin, str) else stdin
-    app = build_app((command,))
-    return CliRunner().invoke(app, [command, *arguments], input=stdin, catch_exceptions=False)
-
-
 def parse(*arguments, stdin=None):
     return run("parse", *arguments, stdin=stdin)
-
-
-def objects(result):
-    return [json.loads(line) for line in result.stdout_bytes.splitlines()]
 
 
 def analysed(*arguments, stdin=None):
     result = parse(*arguments, stdin=stdin)
     assert result.exit_code == 0, result.stderr
     return [from_json(obj) for obj in objects(result)]
-
-
-def lines(*objects):
-    return "".join(json.dumps(obj) + "\n" for obj in objects)
 
 
 def contents(folder):
@@ -86,7 +75,7 @@ def test_standard_input_gets_every_layer_and_nothing_else_is_printed():
     result = parse("-", stdin=STORY)
     (obj,) = objects(result)
     assert (result.exit_code, result.stderr, obj["id"]) == (0, "", "stdin")
-    assert from_json(obj).layers == LAYERS
+    assert from_json(obj).has(*LAYERS)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +127,7 @@ def test_an_empty_file_after_a_normal_one_is_an_empty_analysis():
     Path("in/a.txt").write_text(STORY)
     Path("in/b").touch()
     _, empty = analysed("in")
-    assert (empty.id, empty.text, empty.layers, empty.edus) == ("b", "", LAYERS, ())
+    assert (empty.id, empty.text, empty.has(*LAYERS), empty.edus) == ("b", "", True, ())
 
 
 def test_edu_lines_are_kept_exactly():
@@ -169,7 +158,48 @@ def test_an_annotated_forest_is_kept_and_the_other_layers_are_added():
     assert document.has(*LAYERS)
 
 
-def test_a_txt_file_is_text_whatever_it_looks_like():
+@pytest.mark.parametrize("empty", [["edus"], ["sentences"], ["sentences", "edus", "rst"]])
+def test_empty_units_of_a_text_with_words_count_as_absent(empty):
+    given = lines({"text": STORY, **{name: [] for name in empty}})
+    assert analysed("-", stdin=given) == analysed("-", stdin=lines({"text": STORY}))
+
+
+def test_segments_with_no_link_get_a_tree():
+    unlinked = RS3.replace(' parent="2" relname="cause"', "")
+    (document,) = analysed("-", stdin=unlinked)
+    assert (len(document.edus), len(document.rst), document.has("annotated_rst")) == (4, 3, False)
+    assert {"cause", "causal"} <= {entry.name for entry in document.inventory}
+
+
+def test_the_edus_flag_applies_to_json_without_edus():
+    stdin = lines({"text": "We left\nbecause\nit rained."}, {"edus": ["We\nleft."]})
+    assert [len(each.edus) for each in analysed("-", "--edus", stdin=stdin)] == [3, 1]
+
+
+def test_two_carriage_returns_stay_one_line_end():
+    text = "Ana left to catch\r\r\nher train.\r\r\n"
+    (document,) = analysed("-", stdin=text)
+    assert (document.text, len(document.paragraphs)) == (text, 1)
+
+
+def test_markup_comes_from_a_line_then_the_option_then_the_extension():
+    Path("in/a.MD").write_text("Hi")
+    Path("in/b.htm").write_text("Hi")
+    Path("in/c.jsonl").write_text(lines({"text": "Hi", "markup": "html"}))
+    assert [each.markup for each in analysed("in", "--afresh")] == ["markdown", "html", "html"]
+    assert [each.markup for each in analysed("in", "--markup", "Lines")] == [
+        "lines",
+        "lines",
+        "html",
+    ]
+
+
+def test_a_conversion_of_the_json_declares_the_same_relations_as_rs3():
+    converted = run("convert", "-", "--to", "rs3", stdin=parse("-", stdin="Hello").stdout)
+    assert converted.stdout == parse("-", "--to", "rs3", stdin="Hello").stdout
+
+
+def test_a_txt_file_is_text_though_it_looks_like_json():
     Path("a.TXT").write_text('{"text": "Hi"}')
     Path("b").write_text('{"text": "Hi"}')
     assert [document.text for document in analysed("a.TXT", "b")] == ['{"text": "Hi"}', "Hi"]
@@ -179,13 +209,13 @@ def test_a_txt_file_is_text_whatever_it_looks_like():
 def test_one_layer_runs_no_other_and_is_as_in_a_whole_analysis(layer, networks_loaded):
     (alone,) = analysed("-", "--layers", layer, stdin=STORY)
     assert {name.split(".")[0] for name in networks_loaded} == {"encoder", "edus", layer}
-    assert set(alone.layers) - {"sentences", "edus"} == {layer} - {"edus"}
+    assert set(alone.layers) & {"rst", "relations", "clusters"} == {layer} - {"edus"}
     assert getattr(alone, layer) == getattr(analysed("-", stdin=STORY)[0], layer)
 
 
 def test_layers_may_be_listed_or_repeated():
     (document,) = analysed("-", "--layers", "EDUs, clusters", "--layers", "relations", stdin=STORY)
-    assert document.layers == ("sentences", "edus", "relations", "clusters")
+    assert set(LAYERS) - set(document.layers) == {"rst", "inventory"}
 
 
 def test_a_format_runs_only_the_layers_that_it_holds(networks_loaded):
@@ -332,6 +362,50 @@ def test_resume_writes_only_what_is_missing(format):
     inode = kept.stat().st_ino
     assert parse("-", "--to", format, "-o", "out", "--resume", stdin=stdin).exit_code == 0
     assert (contents("out"), kept.stat().st_ino) == (whole, inode)
+
+
+@pytest.mark.parametrize("format", ["json", "rsd"])
+@pytest.mark.parametrize(
+    ("objects", "options"),
+    [
+        ([{"edus": ["We left", "as it rained."]}, {"text": "Bo ran\nhome."}], []),
+        ([{"text": "Cy came."}, {"edus": ["We left as it rained."]}, {"text": "Bo ran."}], []),
+        (None, ["--edus"]),
+        (None, ["--afresh"]),
+        (None, ["--layers", "edus"]),
+    ],
+)
+def test_resume_keeps_no_result_of_another_input_or_other_options(format, objects, options):
+    before = lines({"edus": ["We left as it rained."]}, {"text": "Bo ran\nhome."})
+    after = lines(*objects) if objects else before
+    parse("-", "--to", format, "-o", "out", stdin=before)
+    old = contents("out")
+    parse("-", "--to", format, "-o", "out", "--resume", *options, stdin=after)
+    parse("-", "--to", format, "-o", "new", *options, stdin=after)
+    assert contents("out") == contents("new") != old
+
+
+def test_resume_keeps_a_corrected_result_unless_the_model_is_another(monkeypatch):
+    parse("-", "-o", "out", stdin="Hi")
+    Path("out/stdin.json").write_text("corrected")
+    parse("-", "-o", "out", "--resume", stdin="Hi")
+    assert Path("out/stdin.json").read_text() == "corrected"
+    monkeypatch.setattr("discourse_plugins.runtime.analyzer.Analyzer.fingerprint", "another")
+    parse("-", "-o", "out", "--resume", stdin="Hi")
+    assert [document.text for document in read_documents("out")] == ["Hi"]
+
+
+def test_resume_trusts_no_result_that_was_replaced_just_before_an_interrupt(monkeypatch):
+    def write_and_stop(*arguments, write=Output.write):
+        write(*arguments)
+        raise KeyboardInterrupt
+
+    parse("-", "-o", "out", stdin="Old.")
+    with monkeypatch.context() as patch:
+        patch.setattr(Output, "write", write_and_stop)
+        parse("-", "-o", "out", stdin="New.")
+    parse("-", "-o", "out", "--resume", stdin="Old.")
+    assert [document.text for document in read_documents("out")] == ["Old."]
 
 
 def test_resume_redoes_a_changed_text_and_reads_no_result_as_input():

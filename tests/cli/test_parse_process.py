@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import select
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from discourse_plugins.cli.resume import RECORD
 from discourse_plugins.cli.workers import BACKLOG
 from discourse_plugins.runtime.locate import BUNDLED
 from discourse_plugins.runtime.manifest import MANIFEST
@@ -21,7 +23,7 @@ from discourse_plugins.runtime.model_folder import ENCODER
 PARSE = [sys.executable, "-m", "discourse_plugins", "parse"]
 SENTENCE = "Ana left early to catch her train, but it was late. "
 PATIENCE = 120  # seconds before a hang is called one
-# More than two workers can hold back while the command waits for input.
+# More than two workers may read ahead.
 LINES = 2 * BACKLOG + 6
 
 each_way = pytest.mark.parametrize("jobs", ["--jobs=1", "--jobs=2"])
@@ -77,10 +79,50 @@ def last_words(process):
 
 
 @each_way
-def test_results_come_before_the_input_ends(start, jobs):
-    process = start(jobs)
-    assert json.loads(process.stdout.readline())["id"] == "stdin"
+def test_each_result_comes_while_the_input_pauses(start, jobs):
+    process = start(jobs, lines=0)
+    for id in ("stdin", "stdin-2", "stdin-3"):
+        process.stdin.write(json_lines(1))
+        assert select.select([process.stdout], [], [], PATIENCE)[0]
+        assert json.loads(process.stdout.readline())["id"] == id
     assert (last_words(process), process.returncode) == (b"", 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_killed_worker_is_reported_while_the_input_pauses(start):
+    process = start("--jobs=2", lines=1)
+    process.stdout.readline()
+    workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    os.kill(int(workers[0]), signal.SIGKILL)
+    assert process.wait(PATIENCE) == 1
+    (message,) = last_words(process).splitlines()
+    assert message.startswith(b"error: a worker process died")
+
+
+@pytest.mark.parametrize(
+    ("redirection", "message"),
+    [
+        ("a.jsonl >&-", b"error: standard output: cannot be written: it is closed.\n"),
+        ("- -o out <&-", b"error: standard input: cannot be read: it is closed.\n"),
+    ],
+)
+def test_a_closed_standard_stream_gives_one_line(redirection, message):
+    Path("a.jsonl").write_bytes(json_lines(3))
+    script = f'"$0" -m discourse_plugins convert {redirection}'
+    result = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True)
+    assert (result.returncode, result.stderr) == (1, message)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="the system has no /dev/full")
+@pytest.mark.parametrize("command", ["view a.jsonl", "score a.jsonl a.jsonl"])
+def test_every_command_names_what_a_full_disk_stopped(command):
+    Path("a.jsonl").write_text('{"edus": ["We left."]}')
+    with open("/dev/full", "wb") as full:
+        result = subprocess.run(
+            [*PARSE[:-1], *command.split()], stdout=full, stderr=subprocess.PIPE, text=True
+        )
+    message = "error: standard output: cannot be written: No space left on device.\n"
+    assert (result.returncode, result.stderr) == (1, message)
 
 
 @each_way
@@ -88,6 +130,7 @@ def test_ctrl_c_ends_it_quietly(start, jobs):
     process = start(jobs)
     process.stdout.readline()
     os.killpg(process.pid, signal.SIGINT)
+    process.wait(PATIENCE)  # with its input still open
     assert (last_words(process), process.returncode) == (b"", 130)
 
 
@@ -98,7 +141,7 @@ def test_a_closed_pipe_ends_it_quietly(start, jobs):
     process.stdout.close()
     with suppress(BrokenPipeError):
         process.stdin.write(json_lines(6))
-    assert (last_words(process), process.returncode) == (b"", -signal.SIGPIPE)
+    assert (last_words(process), process.returncode) == (b"", 128 + signal.SIGPIPE)
 
 
 @each_way
@@ -116,7 +159,7 @@ def test_killed_and_resumed_equals_unbroken(start, jobs):
         {file.name: file.read_bytes() for file in Path(name).iterdir()}
         for name in ("broken", "whole")
     )
-    assert (broken, len(whole)) == (whole, LINES + 3)
+    assert (broken, len(whole.keys() - {RECORD})) == (whole, LINES + 3)
 
 
 def test_workers_that_are_spawned_as_on_macos_and_windows():

@@ -56,6 +56,7 @@ SAMPLES = {
 }
 SAVED_AS = {
     "bom": lambda text: "\ufeff" + text,
+    "crcrlf": lambda text: text.replace("\n", "\r\r\n"),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "blank lines": lambda text: "\n" + text.replace("\n", "\n \n"),
     "no last newline": str.rstrip,
@@ -139,6 +140,38 @@ class TestEveryReader:
 def test_a_broken_file_is_refused_with_its_line_and_cause(read, extension, text, message):
     with pytest.raises(DiscourseError, match=message):
         read(f"d.{extension}", text)
+
+
+@pytest.mark.parametrize(
+    ("declared", "real"),
+    [("ISO-8859-1",) * 2, ("windows-1252",) * 2, ("UTF-16",) * 2, ("ISO-8859-1", "utf-8")],
+)
+def test_rs3_follows_its_declaration_unless_it_was_saved_again_as_utf_8(read, declared, real):
+    xml = f'<?xml version="1.0" encoding="{declared}"?>\n' + rs3(segment(1, "café"))
+    assert read("d.rs3", xml.encode(real))[0].text == "café"
+
+
+@pytest.mark.parametrize("declared", ["Shift_JIS", "nonsense"])
+def test_rs3_in_an_encoding_that_the_parser_lacks_needs_the_option(read, declared):
+    xml = f'<?xml version="1.0" encoding="{declared}"?>\n' + rs3(segment(1, "雨"))
+    with pytest.raises(FormatError, match="--encoding"):
+        read("d.rs3", xml.encode("shift_jis"))
+    assert read("d.rs3", xml.encode("shift_jis"), encoding="shift_jis")[0].text == "雨"
+
+
+def test_the_numbers_of_an_excerpt_may_start_anywhere():
+    assert read_dis(DIS.replace("1", "8").replace("2)", "9)")) == read_dis(DIS)
+    excerpt = rsd_row(5, 0, "ROOT") + rsd_row(6, 5)
+    assert read_rsd(excerpt).rst == (RstNode((0, 2), 1, "NS", "cause"),)
+    with pytest.raises(FormatError, match="the head 4 is missing"):
+        read_rsd(rsd_row(5, 4))
+
+
+def test_a_bad_record_in_a_json_list_is_named(read):
+    errors = []
+    text = '[\n {"text": "a"},\n\n {"Text": "b"}, {"text": "c"}\n]'
+    assert len(read("d.json", text, on_error=errors.append)) == 2
+    assert 'd.json:4: record 2: the object has no "text", but it has "Text"' in str(errors[0])
 
 
 def test_rs3_order_titles_and_two_satellites():

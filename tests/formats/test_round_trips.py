@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import pairwise
 
 import pytest
@@ -40,6 +41,14 @@ AWKWARD = [
 HOSTILE = [*AWKWARD, "\t", "\n", "\r\n", "\r", "\x00", "\x1f", "\x85", "\ud800", "\ufeff", "\u2029"]
 HOSTILE += ["<P>", "_!)", "_!) ) ( Nucleus (leaf 9)", "_!) (rel2par", "#end document", " ", "a"]
 HOSTILE += ["\u200b"]
+# How a note starts, and a substitution that hides the change that it names, and no other.
+NOTED_CHANGES = [
+    ("<P> in the text is written as <P >", "<P >", "<P>"),
+    ("_! is written as _ !", "_ !", "_!"),
+    ("tabs are written as spaces", "\t", " "),
+    ("left out: paragraph breaks", "\n\n", " "),
+    ("left out: the text's exact spacing", r"[\s\u200b\ufeff]", ""),
+]
 awkward_edus = st.lists(st.sampled_from([*AWKWARD, "e\u0301", "a\u00a0b"]), min_size=1, max_size=4)
 hostile_texts = st.lists(st.sampled_from(HOSTILE), max_size=8).map("".join)
 # `contrast` serves as both kinds, as it does in some corpora.
@@ -92,11 +101,17 @@ def test_trees_and_awkward_text_come_back_whole(format, data):
 
 @tree_formats
 @given(document=tree_documents(hostile_texts.filter(VISIBLE.search), 2))
-def test_any_text_keeps_its_tree_and_any_change_is_noted(format, document):
+def test_any_text_keeps_its_tree_and_a_note_names_any_change(format, document):
     notes = []
     back = TREE_READERS[format](written(document, format, notes))
     assert (len(back.edus), back.annotated_rst) == (len(document.edus), document.annotated_rst)
-    assert back.text == document.text or notes
+    text, wanted = back.text, document.text
+    if "control characters are written as U+FFFD" in notes:
+        text, wanted = (re.sub("[\x00\x1f\ud800\ufffd]", "", each) for each in (text, wanted))
+    for note, original, changed in NOTED_CHANGES:
+        if any(each.startswith(note) for each in notes):
+            text, wanted = (re.sub(original, changed, each) for each in (text, wanted))
+    assert text == wanted
 
 
 @given(tree_documents(hostile_texts.filter(VISIBLE.search), 2))

@@ -1,0 +1,21 @@
+"""Running a command in this process."""
+
+import json
+
+from typer.testing import CliRunner
+
+from discourse_plugins.cli.main import build_app
+
+
+def run(command, *arguments, stdin=None):
+    stdin = stdin.encode() if isinstance(stdin, str) else stdin
+    app = build_app((command,))
+    return CliRunner().invoke(app, [command, *arguments], input=stdin, catch_exceptions=False)
+
+
+def objects(result):
+    return [json.loads(line) for line in result.stdout_bytes.splitlines()]
+
+
+def lines(*objects):
+    return "".join(json.dumps(obj) + "\n" for obj in objects)
