@@ -35,7 +35,7 @@ FIGURES = {
     "Arguments and sense": ("relations", "f1"),
     "CoNLL": ("coreference", "conll"),
 }
-# A genre has too few relations to score them.
+# The table by genre leaves out relations, because one genre has too few of them.
 GENRE_FIGURES = ("EDUs", "Span", "Full", "CoNLL")
 
 

@@ -105,7 +105,8 @@ def main() -> None:
     encoder = arguments.encoder or BUNDLED_ENCODER
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # Apart, since a command's peak memory starts from that of the process that runs it.
+        # The inputs are made in another process. Making them here would raise this one's memory,
+        # which counts towards the peak of each command that it starts.
         with ProcessPoolExecutor(1) as apart:
             sizes = apart.submit(write_inputs, arguments.gum, folder, arguments.fraction).result()
         if "dipo" in arguments.only:

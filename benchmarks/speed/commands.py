@@ -24,7 +24,7 @@ _ENVIRONMENT = {
 class Run:
     seconds: float
     peak_megabytes: float
-    # CPU time over wall time. Well under one, a command was kept waiting.
+    # CPU time divided by wall time. If it is well under 1, the command had to wait for its core.
     busy_cores: float
     versions: str = ""
 
@@ -65,7 +65,7 @@ class Command:
 
 
 def run_in_turn(commands: dict[str, Command], repeats: int) -> dict[str, list[Run]]:
-    """Each round runs every command, so that a slow spell of the machine falls on all sides."""
+    """Each round runs every command, so that a slow spell of the machine affects them all."""
     for command in commands.values():
         if command.needs_warming:
             command.run()

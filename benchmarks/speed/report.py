@@ -12,7 +12,7 @@ from commands import CORES, Run
 
 Runs = dict[str, list[Run]]
 
-# The measure, what is compared, the side above the line and the side below it.
+# Each ratio's measure, the quantity that it compares, its numerator and its denominator.
 RATIOS = [
     ("Words a second, against dipo", "seconds", "dipo", "ours"),
     ("Our time over the bare encoder's", "seconds", "ours", "bare encoder"),

@@ -1,4 +1,4 @@
-"""What the three sides share. dipo's environment runs it too, so it imports nothing of ours."""
+"""Times the programs that are compared. It imports nothing of ours, since dipo runs it too."""
 
 import json
 import time
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-# Not from the corpus, so that no cache is warm with its words.
+# The warm-up text is not from the corpus, so that it puts none of the timed words into a cache.
 WARM_UP = {"text": "Ana left early to catch her train.", "edus": [[0, 14], [15, 34]]}
 
 

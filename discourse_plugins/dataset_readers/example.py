@@ -30,10 +30,11 @@ def corpus_namespace(corpus: str, namespace: str) -> str:
 
 @dataclass(eq=False)
 class Example:
-    """A gold document is scored and learnt from; any other is a user's input, and is kept.
+    """A document with what the heads need to know about it.
 
-    A filler only evens out the workers' shards, and counts in no metric. `corpus` and `weight`
-    are set where a run has several corpora.
+    A gold document is learnt from and scored against. Any other is a user's input, whose layers
+    are kept. A filler is a repeat that gives distributed workers equally many documents, and no
+    metric counts it. `corpus` and `weight` are set where a run has several corpora.
     """
 
     document: Document
@@ -44,8 +45,8 @@ class Example:
     language: str = ENGLISH
     corpus: str | None = None
     weight: float = 1.0
-    cache: dict[Any, Any] = field(default_factory=dict)  # what a module works out once
-    given: Document = field(init=False)  # what the model may see; it sets this itself
+    cache: dict[Any, Any] = field(default_factory=dict)  # results that a module reuses
+    given: Document = field(init=False)  # the layers that the model may see, set by the model
 
     @property
     def annotated(self) -> Document:

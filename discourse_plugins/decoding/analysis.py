@@ -20,9 +20,10 @@ from discourse_plugins.structures.span import VISIBLE
 
 
 def without_empty_layers(document: Document) -> Document:
-    """A user's document without the layers that are empty where no analysis can be.
+    """A user's document without the empty layers that can only mean "not analysed yet".
 
-    Those are no sentences or no EDUs for a text with words, and no tree over several EDUs.
+    A text with words always has sentences and EDUs, and several EDUs always have a tree. An empty
+    list for one of these is dropped, so that the model predicts the layer.
     """
     empty = [name for name in ("sentences", "edus") if not getattr(document, name)]
     if not document.rst and len(document.edus) != 1:

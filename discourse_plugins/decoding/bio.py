@@ -18,7 +18,7 @@ EDGE = len(TAGS)
 
 
 def legal_transitions() -> np.ndarray:
-    """Whether the column's tag may follow the row's: an I only goes on with its own argument."""
+    """Whether the column's tag may follow the row's. An I tag must continue its own argument."""
     legal = np.ones((EDGE + 1, EDGE + 1), bool)
     legal[:, [I_ARG1, I_ARG2]] = False
     legal[[B_ARG1, I_ARG1], I_ARG1] = legal[[B_ARG2, I_ARG2], I_ARG2] = True
@@ -51,7 +51,7 @@ def tags_to_arguments(tags: Sequence[int]) -> tuple[list[Offsets], list[Offsets]
 def viterbi(emissions: np.ndarray, transitions: np.ndarray) -> tuple[list[int], float]:
     """The legal tags with the highest score, and that score.
 
-    `emissions` has a row for each word, of which there is one at least. `transitions` has the
+    `emissions` has a row for each word, and there must be at least one. `transitions` has the
     shape of `legal_transitions()`.
     """
     transitions = np.where(legal_transitions(), transitions, -np.inf)

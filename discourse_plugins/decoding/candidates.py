@@ -12,14 +12,15 @@ from discourse_plugins.structures.relation import Relation
 from discourse_plugins.structures.relation_subsets import sentence_index
 from discourse_plugins.structures.span import Span
 
-# A run-on sentence can get thousands, and each costs a pass of the encoder.
+# A run-on sentence can have thousands of pairings, and each costs a pass of the encoder.
 MOST_PAIRINGS = 64
 
 
 def pairings(tagged: Relation) -> list[Relation]:
-    """Each span of Arg1 with each of Arg2, in text order; of too many, those that lie closest.
+    """A relation for each pair of an Arg1 span and an Arg2 span, in text order.
 
-    There are none if an argument is missing.
+    If there are too many pairs, those whose spans lie closest together are kept. There are none if
+    an argument is missing.
     """
 
     def gap(pair: tuple[Span, Span]) -> int:
@@ -41,5 +42,5 @@ def most_confident(candidates: Sequence[Relation]) -> Relation:
 
 
 def most_frequent(candidates: Sequence[Relation], senses: Sequence[str]) -> Relation:
-    """The baseline: the first pairing with the commonest sense. `senses` has that one first."""
+    """The first pairing with the commonest sense. `senses` is sorted from common to rare."""
     return min(candidates, key=lambda candidate: senses.index(candidate.sense))

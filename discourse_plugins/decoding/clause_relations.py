@@ -30,7 +30,10 @@ def same_sentence_mask(edu_sentences: np.ndarray, reach: int) -> np.ndarray:
 
 
 def best_roles(scores: np.ndarray, in_sentence: np.ndarray) -> tuple[np.ndarray, float]:
-    """The likeliest roles, with Arg2 starting in the middle and some Arg1; their probability."""
+    """The likeliest role of each EDU around an anchor, and the probability of all of them.
+
+    The anchor is the middle row, and starts Arg2. At least one EDU is given to Arg1.
+    """
     middle = len(scores) // 2
     probabilities = softmax(scores.astype(np.float64))
     probabilities[:middle, ARG2] = -1

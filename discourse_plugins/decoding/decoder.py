@@ -48,7 +48,7 @@ class Segmenter(Decoder):
     provides = ("edus", "sentences")
 
     def passages(self, chunks: Iterable[np.ndarray]) -> Iterator[Passage]:
-        """Regroup word vectors into passages, the same however the chunks were cut."""
+        """Regroup chunks of word vectors into passages, which must not depend on the chunking."""
         raise NotImplementedError
 
 

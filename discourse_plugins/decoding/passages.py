@@ -10,7 +10,7 @@ import numpy as np
 
 from discourse_plugins.structures.span import Offsets
 
-# Arrays in, arrays out: a torch module in an archive, an ONNX graph in the runtime.
+# A function of arrays. It runs a torch module in an archive, and an ONNX graph in the runtime.
 Network = Callable[..., Sequence[np.ndarray]]
 
 

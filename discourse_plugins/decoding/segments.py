@@ -51,8 +51,8 @@ def check_borrowed_segmenter(language: str, segmenters_language: str) -> None:
 class Segmentation(Segmenter):
     """Labels words as their vectors arrive, and keeps the sentences and EDUs that were given.
 
-    With no trained network, punctuation stands in for whichever of the two is not given. No new
-    unit crosses the edge of a block.
+    With no trained network, whichever of the two is not given is cut at punctuation. No new
+    sentence or EDU crosses the edge of a block.
     """
 
     type = "word_boundaries"

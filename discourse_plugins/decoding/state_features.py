@@ -1,4 +1,7 @@
-"""What a parser state looks like to its classifiers, apart from the EDUs' vectors."""
+"""The features of a parser state that its classifiers read, beside the EDUs' vectors.
+
+They describe S1 and S2, the top two entries of the stack, and Q1, the first EDU of the queue.
+"""
 
 from __future__ import annotations
 
@@ -12,20 +15,24 @@ SIZE_FEATURES = 8
 MISSING, NO, YES = range(3)
 VALUE_COUNT = 10
 
-# The EDUs that can stand for a node.
+# The EDUs whose vectors can represent a node.
 ROLES = ("first", "last", "head")
 
 
 class StateFeatures:
-    """`sentences` and `paragraphs` number the sentence and the paragraph of each EDU."""
+    """Says how a state's nodes lie in the text's sentences and paragraphs.
+
+    `sentences` and `paragraphs` have the number of each EDU's sentence and paragraph. `sizes` adds
+    features for the lengths of the nodes, the stack and the queue.
+    """
 
     def __init__(self, sentences: Sequence[int], paragraphs: Sequence[int], sizes: bool) -> None:
         self.edu_count = len(sentences)
         self._sentences = sentences
         self._paragraphs = paragraphs
         self._sizes = sizes
-        # For the gap before each EDU and after the last: does a sentence, a paragraph, the
-        # document start there?
+        # The gap before each EDU, and the one after the last, have three values: whether the gap
+        # is the edge of a sentence, of a paragraph and of the document.
         inner = [
             (NO + (sentences[i - 1] != sentences[i]), NO + (paragraphs[i - 1] != paragraphs[i]), NO)
             for i in range(1, self.edu_count)

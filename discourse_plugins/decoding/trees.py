@@ -31,9 +31,10 @@ class StateScores(Protocol):
 
 
 class TableScores:
-    """The state classifiers in NumPy.
+    """The parser's classifiers, computed in NumPy.
 
-    Their first layer is linear, so each EDU's share of it is computed once, not once a state.
+    Their first layer is linear, so each EDU's contribution to it is computed once and then reused
+    in every state that has this EDU.
     """
 
     def __init__(self, layer: TrainedLayer, edus: np.ndarray, features: StateFeatures) -> None:
@@ -75,9 +76,10 @@ def walk(
     choose: Callable[[list[float]], int],
     constraints: Constraints | None = None,
 ) -> Iterator[tuple[State, int, float, np.ndarray]]:
-    """Each state that may reduce: the action chosen, its probability, and the relation scores.
+    """Run the parser to the end, and yield each state in which a reduce is legal.
 
-    `choose` gets a probability for each action, which is zero for illegal ones.
+    With the state come the chosen action, its probability and the relation scores. `choose` picks
+    the action, given a probability for each one, which is zero for those that are illegal.
     """
     state = State(edu_count, constraints=constraints)
     while legal := state.legal_actions():
@@ -99,10 +101,11 @@ def parse(
     settings: Mapping[str, Any],
     constraints: Constraints | None = None,
 ) -> list[RstNode]:
-    """A reduce takes the best of the relations that training saw with its nuclearity.
+    """The nodes of the tree that the parser builds by taking the best action in each state.
 
-    Its fine label is the best of those in that relation's class. A heading gets the relation of
-    headings, if the model has it, with a confidence of 1.
+    A node gets the best of the relations that occurred with its nuclearity in training, and the
+    best fine label in that relation's class. If the model has a relation for headings, a heading
+    always gets it, with a confidence of 1.
     """
     labels = settings["labels"]
     heading_label = next((label for label in labels if label.lower() in _HEADING_LABELS), None)
@@ -163,7 +166,8 @@ class TreeDecoder(Decoder):
     def read(self, passage: Passage) -> None:
         if len(passage.edus):
             (edus,) = self.trained.networks["edus"](passage.vectors, passage.edus)
-            self._edus.append(edus.astype(np.float16))  # all of a long text's are held at once
+            # Half precision saves memory, since every EDU's vector is kept until the end.
+            self._edus.append(edus.astype(np.float16))
             self._sentences += passage.edu_sentences.tolist()
             self._edu_words.append(passage.start + passage.edus)
             self._paragraphs += self.words.paragraph_numbers[self._edu_words[-1][:, 0]].tolist()

@@ -29,7 +29,7 @@ _COMMON_WORDS = {
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_LATIN = re.compile(r"[^\0-\u02ff\u1e00-\u1eff]")
 _FEWEST_WORDS, _FEWEST_LETTERS = 20, 60
-# A long text is judged by some stretches from all over it.
+# A long text is judged by evenly spaced samples.
 _SAMPLES, _SAMPLE_LENGTH = 20, 1000
 
 
@@ -64,7 +64,7 @@ def is_plainly_foreign(text: str, language: str) -> bool:
     rival = max(_COMMON_WORDS.values(), key=lambda common: share(common - own))
     if share(own - rival) > 0.04:
         return False
-    # A list of names or of terms has no common words either, so another language must show.
+    # A list of names or terms also lacks common words, so there must be signs of another language.
     is_varied = sum(word in counts for word in rival - own) >= 3
     accented = sum(not word.isascii() for word in words) / len(words)
     return (is_varied and share(rival - own) >= 0.15) or (accented >= 0.15 and share(own) <= 0.08)

@@ -15,7 +15,11 @@ from discourse_plugins.structures.document import Document
 
 @dataclass(frozen=True)
 class LinearTree:
-    """Brackets and labels, with each leaf's preterminal among them and its start in the text."""
+    """A tree as a sequence of brackets and labels.
+
+    For each leaf, `preterminals` has the index of its part of speech in `tokens`, and
+    `leaf_starts` its offset in the text.
+    """
 
     tokens: list[str]
     preterminals: list[int]
@@ -28,7 +32,7 @@ class LinearTree:
 
 
 def linear_trees(document: Document) -> list[LinearTree]:
-    """One for each sentence. Raises if there are none, or one does not match its sentence."""
+    """Each sentence's tree. It is an error if they are missing or do not match the sentences."""
     if document.sentences and not document.has("parses"):
         raise DocumentError(
             "this model reads parse trees, and the document has none",
@@ -61,7 +65,7 @@ def _parses(document: Document) -> list[Parse]:
 
 
 def _sentences_alone(document: Document) -> Document:
-    """The text with blanks for what lies between sentences, which no tree has to cover."""
+    """The text with all that lies between sentences blanked out, since no tree covers that."""
     characters = [" "] * len(document.text)
     for sentence in document.sentences:
         characters[sentence.start : sentence.end] = sentence.text

@@ -15,12 +15,17 @@ SPECIAL_PIECES = 2
 MIN_WINDOW = MAX_WORD_PIECES + SPECIAL_PIECES
 
 _AT_SPACE, _AT_UNIT, _AT_PARAGRAPH = 1, 3, 4
-# A cut at a sentence beats one at a space within a quarter of a window of the ideal place.
+# With this cost, a sentence boundary is preferred to a space if it is within a quarter of a window
+# of the ideal place to cut.
 _COST_OF_A_WINDOW_AWAY = 8
 
 
 def cut_priorities(words: Words, unit_starts: np.ndarray | None = None) -> np.ndarray:
-    """How good a place each word is to start a window: best where a unit or sentence starts."""
+    """How good a place each word is to start a window.
+
+    The start of a paragraph is best. Next is the start of a sentence, or one of `unit_starts` if
+    they are given, and then any word after a space.
+    """
     priorities = np.where(words.gaps == JOINED, 0, _AT_SPACE)
     priorities[words.after_full_stop if unit_starts is None else unit_starts] = _AT_UNIT
     priorities[words.gaps == NEW_PARAGRAPH] = _AT_PARAGRAPH

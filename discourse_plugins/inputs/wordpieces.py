@@ -13,7 +13,7 @@ from discourse_plugins.inputs.words import JOINED, Words
 
 RUNNING_TEXT, WORD_BY_WORD = TOKENISATIONS = "running_text", "word_by_word"
 
-# A longer word is read by its two ends, so that any word fits in any window.
+# A longer word loses the pieces in its middle, so that any word fits in any window.
 MAX_WORD_PIECES = 24
 # A tokenizer's result takes some hundred bytes a piece, so a long text is given to it in parts.
 _WORDS_A_PART = 4096
@@ -33,7 +33,7 @@ class Wordpieces(NamedTuple):
 
 
 class WordpieceSplitter:
-    """Splits by one of TOKENISATIONS.
+    """Splits words into wordpieces, in either of two ways.
 
     `running_text` gives an encoder the pieces that it was pretrained on. `word_by_word` gives the
     tokenizer each word alone, which is how models of format version 1 were trained.
@@ -92,8 +92,10 @@ class WordpieceSplitter:
         return pieces[0], *_piece_ranges(pieces, len(words))
 
     def _aligned(self, words: Words, start: int, end: int) -> np.ndarray:
-        """The pieces of these words, written with one space for any gap so that line wrapping
-        changes nothing."""
+        """The id, the first word and the last word of each piece in this range of words.
+
+        Every gap is given to the tokenizer as one space, so line wrapping changes nothing.
+        """
         is_spaced = words.gaps[start:end] != JOINED
         forms = [words.forms[form] for form in words.form_ids[start:end].tolist()]
         text = "".join(

@@ -65,7 +65,7 @@ class ParsevalMetric(DocumentMetric):
 
 @Metric.register("segmentation")
 class SegmentationMetric(DocumentMetric):
-    """F1 of EDU starts, and of sentence starts unless gold has EDUs alone."""
+    """The F1 of EDU starts, and that of sentence starts if the corpus annotates sentences."""
 
     def count(self, gold: Document, predicted: Document) -> Counts:
         return segmentation.segmentation_counts(gold, predicted)

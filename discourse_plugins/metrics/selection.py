@@ -16,11 +16,11 @@ _FIGURES = ("choices", "right_by_confidence", "right_by_frequency")
 
 
 class SelectionMetric(DocumentMetric):
-    """Counts, as Zhao and Webber (2021) give them, from documents that hold every pairing.
+    """Counts choices as Zhao and Webber (2021) do. A predicted document must hold every pairing.
 
-    A choice is a sentence with a gold relation, several spans for the argument, and pairings
-    that do not all get one sense. It is right if the span kept is exactly a gold argument.
-    `senses` has the commonest first.
+    A sentence counts as a choice if it has a gold relation, the tagger marked several spans for an
+    argument, and the pairings do not all get the same sense. The choice is right if the span that
+    is kept is exactly a gold argument. `senses` is sorted from common to rare.
     """
 
     def __init__(self, senses: Sequence[str], subset: RelationSubset = PAPERS_SUBSET) -> None:

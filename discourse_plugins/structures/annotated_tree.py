@@ -15,7 +15,10 @@ SPAN = "span"
 
 @dataclass(frozen=True, slots=True)
 class Child:
-    """A child as .dis files have it: the one nucleus of satellites has the relation `span`."""
+    """A child of an inner node: a nucleus, which is central, or a satellite, which supports one.
+
+    As in .dis files, a satellite carries the relation's name, and its nucleus has the name `span`.
+    """
 
     span: Offsets
     nuclear: bool
@@ -53,10 +56,10 @@ class DeclaredRelation:
 
 
 def binarise(branches: Iterable[Branch]) -> tuple[RstNode, ...]:
-    """Right-branching: each child is joined to all those after it.
+    """The nodes of a right-branching binary tree, which joins each child to all those after it.
 
-    Satellites after the last nucleus cannot be joined to each other, so they attach to
-    the nuclei one by one, nearest first.
+    Satellites after the last nucleus are the exception. Two satellites cannot make a node, so
+    they attach to the nuclei one by one, nearest first.
     """
     nodes = []
     for branch in branches:

@@ -65,7 +65,7 @@ class Parse:
         return tokens, positions
 
     def without(self, leaves: Collection[int]) -> Parse:
-        """The tree less these leaves, counted from 0, and the phrases that they leave empty."""
+        """The tree without these leaves, counted from 0, or the phrases that they leave empty."""
         tokens = list(self.tokens)
         for leaf in leaves:
             tokens[self.preterminals[leaf]] = f"({TRACE}"
@@ -79,7 +79,7 @@ class Parse:
 
 
 def read_parses(text: str) -> Iterator[Parse]:
-    """Each tree of a treebank file. Traces go, and so do phrases that held nothing else."""
+    """Each tree of a treebank file, without its traces or the phrases that held only traces."""
     tokens: list[str] = []
     preterminals: list[int] = []
     leaves: list[str] = []
@@ -153,5 +153,5 @@ def check_parse(parse: Parse, words: Sequence[str], place: str = "the sentence")
 
 
 def comparable(word: str) -> str:
-    """The word as it reads in a tree and in a text alike, whatever its quotes and escapes."""
+    """The word with its quotes, brackets and escapes normalised, to compare trees with text."""
     return "".join(_QUOTES.sub('"', unescape(word)).translate(_BRACKETS).split())

@@ -16,9 +16,9 @@ _FOLLOWED = re.compile(r"(\S)(?=(.))", re.DOTALL)
 def gap_between(edus: Sequence[str]) -> Callable[[str, str], str]:
     """A function from two neighbouring EDUs of this text to a space, or to nothing.
 
-    Chinese and Japanese put no space between clauses, so one there would show a segmenter every
-    boundary. Such EDUs are joined as the text spaces the same character inside its EDUs, which
-    also suits a corpus that has a space between all its words.
+    Chinese and Japanese put no space between clauses, so adding one would show a segmenter every
+    boundary. In such a text, an EDU is followed by a space only if its last character usually has
+    one after it inside EDUs. A corpus with a space between all its words therefore keeps them.
     """
     whole = "".join(edus)
     unspaced = 0 if whole.isascii() else len(_UNSPACED.findall(whole))

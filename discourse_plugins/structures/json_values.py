@@ -33,7 +33,7 @@ json_object = _of_type(dict, "an object")
 
 
 def is_whole(value: Any) -> bool:
-    """Data frames write 3 as 3.0."""
+    """Whether it is a whole number. 3.0 is one, because data frames write integers that way."""
     return type(value) is int or (type(value) is float and value.is_integer())
 
 

@@ -1,4 +1,4 @@
-"""The oracle: the best actions in any state, on the gold path or off it."""
+"""The dynamic oracle, which gives the parser's best actions in any state, even after a mistake."""
 
 from __future__ import annotations
 
@@ -9,7 +9,10 @@ from discourse_plugins.structures.tree import RstNode
 
 
 class Oracle:
-    """A forest's trees are built one after another, and their roots are never joined."""
+    """Says which actions lead towards the gold tree with these `nodes`.
+
+    If the nodes make a forest, its trees are built in turn, and their roots are never joined.
+    """
 
     def __init__(self, nodes: Sequence[RstNode], edu_count: int) -> None:
         self._edu_count = edu_count
@@ -39,7 +42,7 @@ class Oracle:
         return (reduce_action(node.nuclearity),) if node else REDUCES
 
     def _next_reachable_node(self, state: State) -> RstNode | None:
-        """The smallest gold node around S1 that starts where a stack entry starts."""
+        """The smallest gold node around the top of the stack that starts where an entry starts."""
         stack = state.stack
         if stack is None:
             return None

@@ -10,8 +10,9 @@ from discourse_plugins.structures.span import Span
 
 @dataclass(frozen=True)
 class Relation:
-    """An argument is one span, or several where it is discontinuous.
+    """A relation between two stretches of text, its arguments, which may have gaps.
 
+    Its sense is what it means. Senses have up to three levels, as in `Contingency.Cause.Reason`.
     `sense` is the first sense, in full as annotated; `other_senses` has any further ones.
     A predicted `sense` is at Level 2, and `fine_sense` is at Level 3 where PDTB-3 has one.
     Relations with the same `link` are linked. `details` keeps the rest of a PDTB row.

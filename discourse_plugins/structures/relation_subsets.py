@@ -43,9 +43,10 @@ class RelationSubset:
     def __call__(
         self, document: Document, counts: Counter[str] | None = None
     ) -> tuple[Relation, ...]:
-        """A pair of arguments counts once: a later relation between them adds `other_senses`.
+        """The document's relations that are in this subset.
 
-        `counts` gains one for each relation, under "kept" or the reason for leaving it out.
+        Relations with the same arguments are merged: the later ones add to `other_senses`.
+        Each relation is counted in `counts`, under "kept" or the reason for leaving it out.
         """
         if self.name != ALL and document.relations and not document.has("sentences"):
             raise DocumentError(

@@ -1,4 +1,9 @@
-"""The shift-reduce transition system."""
+"""The shift-reduce transition system, which builds an RST tree from left to right.
+
+A shift moves the next EDU from a queue onto a stack. A reduce joins the top two entries of the
+stack, and says which is the nucleus. S1 is the top of the stack, S2 the entry below it, and Q1 the
+first EDU of the queue.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +18,10 @@ REDUCES = (REDUCE_NN, REDUCE_NS, REDUCE_SN)
 
 
 class Subtree(NamedTuple):
-    """A stack entry over EDUs `start` to `end`. `head` is its nuclear EDU."""
+    """A stack entry over EDUs `start` to `end`, and the action that it was `made_by`.
+
+    `head` is the EDU that is reached by always following the nucleus, or the left one of two.
+    """
 
     start: int
     end: int
@@ -30,9 +38,9 @@ class Stack(NamedTuple):
 class Constraints(NamedTuple):
     """Ranges of EDUs that must be subtrees. No two of them may cross.
 
-    `latest_end` has the end of the longest that starts at an EDU, and `earliest_start` the start of
-    the longest that ends before one. Each of `headed` is the start, the split and the end of a
-    node whose left child is a heading, and so a satellite.
+    `latest_end` maps a start to the end of the longest range with that start, and `earliest_start`
+    does the reverse. Each of `headed` is the start, the split and the end of a node whose left
+    child is a heading, and must therefore be a satellite.
     """
 
     latest_end: Mapping[int, int]
@@ -60,7 +68,7 @@ class State(NamedTuple):
     constraints: Constraints | None = None
 
     def window(self) -> tuple[Subtree | None, Subtree | None, Subtree | None]:
-        """S2, S1 and Q1."""
+        """S2, S1 and Q1, with None for any that the state lacks."""
         stack, edu = self.stack, self.next_edu
         return (
             stack.rest.top if stack and stack.rest else None,
@@ -69,7 +77,7 @@ class State(NamedTuple):
         )
 
     def legal_actions(self) -> tuple[int, ...]:
-        """None are left when the tree is complete."""
+        """The actions that may be taken in this state. There are none once the tree is complete."""
         shift = (SHIFT,) if self.next_edu < self.edu_count else ()
         if not (self.stack and self.stack.rest):
             return shift

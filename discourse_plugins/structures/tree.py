@@ -1,4 +1,8 @@
-"""Binary RST trees and forests, kept as a flat list of their inner nodes."""
+"""Binary RST trees and forests, kept as a flat list of their inner nodes.
+
+The leaves are EDUs (elementary discourse units), which are clauses or similar pieces of text. Each
+child of a node is a nucleus (N), which is central, or a satellite (S), which supports the nucleus.
+"""
 
 from __future__ import annotations
 
@@ -37,7 +41,7 @@ class RstNode:
 
 
 def top_down(nodes: Iterable[RstNode]) -> tuple[RstNode, ...]:
-    """Pre-order: parents before children, left before right. Reversed, it goes bottom-up."""
+    """The nodes in pre-order: parents before their children, and left before right."""
     return tuple(sorted(nodes, key=lambda node: (node.span[0], -node.span[1])))
 
 

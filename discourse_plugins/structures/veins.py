@@ -2,8 +2,9 @@
 
 - A leaf's head is itself. An inner node's head is the heads of its nuclear children.
 - A root's vein is its head. In a forest each tree has veins of its own.
-- A nucleus has its parent's vein, plus, marked, the head of a satellite to its left.
-- A satellite has its own head plus its parent's vein, less the marked units if it is on the right.
+- A nucleus has its parent's vein. If its satellite is on the left, it also has that satellite's
+  head, whose units are then called marked.
+- A satellite has its own head and its parent's vein. One on the right loses the marked units.
 """
 
 from __future__ import annotations

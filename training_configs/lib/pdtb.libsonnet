@@ -83,7 +83,7 @@ local tagger(setup, embedder, fine_tuned, tree, epochs) =
   tagger_glove(setup)::
     tagger(setup, { type: 'glove', pretrained_file: setup.glove }, fine_tuned=false, tree=false, epochs=20) {
       validation_dataset_reader+: { token_indexers: { tokens: { type: 'single_id', lowercase_tokens: true } } },
-      // Words seen once stand for the unknown word, so that it has a trained vector.
+      // Words that occur once are read as the unknown word, so that its vector is trained too.
       vocabulary: { max_vocab_size: { tokens: 50000 }, min_count: { tokens: 2 } },
     },
 

@@ -74,8 +74,11 @@ class ClauseScorer(nn.Module):
     def forward(
         self, words: Tensor, edus: Tensor, anchors: Tensor, in_sentence: Tensor
     ) -> tuple[Tensor, ...]:
-        """For each anchor: does an implicit, an explicit relation's Arg2 start here; its
-        neighbours' roles; the sense; the type."""
+        """Four sets of logits for each anchor.
+
+        The first says whether the Arg2 of an implicit relation, and of an explicit one, starts at
+        it. The others are for its neighbours' roles, the relation's sense and its type.
+        """
         clauses = self.clause(summarise_ranges(words, edus))
         own = clauses.index_select(0, anchors)
         padded = nn.functional.pad(self.neighbour(clauses), (0, 0, self._reach, self._reach))

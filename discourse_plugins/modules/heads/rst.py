@@ -45,7 +45,7 @@ from discourse_plugins.structures.tree import NUCLEARITIES
 
 @dataclass(frozen=True)
 class StateTargets:
-    """Parser states with what the oracle says of them, a row a state."""
+    """Parser states with their features and the oracle's targets. Each state has one row."""
 
     states: Sequence[State]
     features: np.ndarray
@@ -63,7 +63,7 @@ class RstHead(DocumentHead):
 
     node_encoder : `NodeEncoder`, optional (default = `nuclear_edu`)
     hidden_size : `int`, optional (default = `512`)
-        Of each of the two classifiers.
+        The size of the hidden layer in each of the two classifiers.
     dropout : `float`, optional (default = `0.3`)
     size_features : `bool`, optional (default = `False`)
         Add the lengths and nuclearity of S2 and S1, and the sizes of the stack and queue.
@@ -170,7 +170,8 @@ class RstHead(DocumentHead):
             "fine_labels_by_class": self._fine_labels_by_class,
             "roles": list(self.node_encoder.roles),
             "size_features": self._size_features,
-            # Off the gold path any reduce is right, so such a model spreads its belief over them.
+            # After a mistake, any of the three reduces is often right. A model that learnt from its
+            # mistakes divides its probability among them, so decoding weighs their sum.
             "pool_reduces": self._exploration > 0,
         }
 
@@ -188,7 +189,7 @@ class RstHead(DocumentHead):
         }
 
     def _edu_vectors(self, vectors: Tensor, example: Example) -> Tensor:
-        """A passage at a time, as in decoding, so that a BiLSTM has the same context in both."""
+        """Encode the EDUs a passage at a time, so that a BiLSTM sees what it sees in decoding."""
         starts = passage_starts(given_labels(example.words, example.document))
         passages = np.split(example.edus, np.searchsorted(example.edus[:, 0], starts[1:]))
         return torch.cat(

@@ -41,16 +41,17 @@ class BoundaryScorer(nn.Module):
 class SegmentationHead(DocumentHead):
     """Labels each word as inside an EDU, the start of one, or the start of a sentence.
 
-    A document teaches only what its corpus annotates, so one with sentences alone says nothing of
-    the EDUs in them. Sentences cut by rule are learnt only if no corpus has real ones.
+    A document teaches only what its corpus annotates. If it has sentences and no EDUs, an EDU may
+    start anywhere in them at no loss. Sentences that were cut by rule are learnt only if no corpus
+    has annotated ones.
 
     # Parameters
 
     hidden_size : `int`, optional (default = `256`)
     dropout : `float`, optional (default = `0.2`)
     argument_weight : `float`, optional (default = `1`)
-        How much the loss counts a boundary at the edge of a relation's argument.
-        To miss one loses the relation, whereas a spare boundary seldom does.
+        The weight in the loss of a boundary at the edge of a relation's argument. If such a
+        boundary is missed the relation cannot be found, whereas an extra one seldom does harm.
     subset : `str`, optional (default = `"implicit-in-sentence"`)
         The relations that `argument_weight` applies to: these, `in-sentence` or `all`.
     """

@@ -47,7 +47,7 @@ class Layer:
         raise NotImplementedError
 
     def labels(self, document: Document) -> Iterable[tuple[str, str]]:
-        """Each label that a head could learn from the document, after its vocabulary namespace.
+        """A pair of a vocabulary namespace and a label, for each label that a head could learn.
 
         A namespace must end in "labels" or "tags", or AllenNLP adds padding to it.
         """

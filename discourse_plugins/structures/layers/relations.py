@@ -69,7 +69,7 @@ class Relations(Layer):
         return list_of(_read_relation)(value, place)
 
     def labels(self, document: Document) -> Iterator[tuple[str, str]]:
-        """Each subset has its own namespaces, so a head has rows only for what it can meet."""
+        """Each subset has its own namespaces, so that a head gets only the labels of its subset."""
         if not document.has("sentences"):
             return
         for name in SUBSET_NAMES:

@@ -23,7 +23,7 @@ Config = dict[str, Any]
 
 @dataclass(frozen=True)
 class Run:
-    """One config trained with one seed and fold. Those are in `overrides`, and not in `config`."""
+    """One config trained with one seed and fold, which are set by `overrides`, not `config`."""
 
     root: Path
     name: str

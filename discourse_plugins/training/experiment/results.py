@@ -39,7 +39,7 @@ _SENSE_FIGURES = ("relations.sense", "relations.first_sense", "relations.f1")
 
 @dataclass(frozen=True)
 class Result:
-    """One figure of one config: its value for each seed, and how it stands to the baseline's."""
+    """One figure of one config: its value for each seed, and its difference from the baseline."""
 
     values: list[float]
     interval: tuple[float, float]
