@@ -24,6 +24,9 @@ from discourse_plugins.structures.span import (
 )
 from discourse_plugins.structures.tree import RstNode
 
+# A link of coreference is used when it is more likely right than wrong.
+DEFAULT_THRESHOLD = 0.5
+
 
 # It is a dataclass only so that `dataclasses.asdict` and pandas can read its fields.
 @dataclass(init=False, repr=False, eq=False)
@@ -122,6 +125,46 @@ class Document:
     def to_json(self) -> dict[str, Any]:
         """The document as a dict of JSON values, as `discourse parse` writes it."""
         return _late("formats.json_format").to_json(self)
+
+    def rows(self, of: str) -> list[dict[str, Any]]:
+        """Lay the analysis out as a table, as `discourse table` does.
+
+        Args:
+            of: What a row stands for: `edus`, `rst` (the tree's relations), `relations`,
+                `mentions`, or `profile` (one row for the whole document).
+
+        Returns:
+            Flat dicts with the words in them, the id under `document`, and the keys of `meta`.
+        """
+        return list(_late("answers.rows").rows(self, of))
+
+    def chunks(
+        self, max_words: int = 200, *, resolve: bool = False, threshold: float = DEFAULT_THRESHOLD
+    ) -> list[dict[str, Any]]:
+        """Cut the text into passages for retrieval, along its blocks and its tree.
+
+        Args:
+            max_words: The most words in a chunk's text, counted at white space.
+            resolve: Whether a pronoun is replaced where its chain starts in an earlier chunk.
+            threshold: As in `resolved_text`.
+
+        Returns:
+            One dict a chunk, in text order: its `id`, the `document`'s id, its `span` of
+            characters, its `text`, the `headings` above it, and any `meta`.
+        """
+        return _late("answers.chunks").chunks(self, max_words, resolve, threshold)
+
+    def resolved_text(self, threshold: float = DEFAULT_THRESHOLD) -> str:
+        """Put the name of each chain in place of its third-person pronouns.
+
+        Args:
+            threshold: The least confidence, from 0 to 1, that a link needs. Without
+                `cluster_confidences`, every link counts.
+
+        Returns:
+            The text, with nothing changed but those pronouns and the verbs contracted onto them.
+        """
+        return _late("answers.resolution").resolved_text(self, threshold)
 
     @property
     def paragraphs(self) -> tuple[Span, ...]:

@@ -1,0 +1,1 @@
+"""What people ask of an analysis: tables, chunks and resolved text. All are pure functions."""

@@ -1,0 +1,88 @@
+"""The form that a name must take to stand in place of an English pronoun."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from discourse_plugins.answers import english
+from discourse_plugins.answers.shown import tokens_after, words_around
+from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.span import Span
+
+_PARTICIPLE = re.compile(r"[a-z]+[^e]ed|seen|[a-z]+[dkstvz]en")
+_INDEFINITE = re.compile(
+    r"(?:an?(?! (?:lot|few|couple|little|bit|number|bunch)\b)|(?:some|many|several)(?! of\b)) "
+)
+
+
+def definite(name: str) -> str:
+    """A pronoun refers to something known, so "a van" becomes "the van"."""
+    if opening := _INDEFINITE.match(name):
+        return f"the {name[opening.end() :]}"
+    return re.sub("^another ", "the other ", name)
+
+
+def possessive(name: str, pronoun: str, apostrophe: str) -> str:
+    """The `name` with the ending that it needs in place of this possessive `pronoun`."""
+    is_plural = pronoun in english.PLURAL_PRONOUNS and name.endswith("s")
+    looks_plural = pronoun == "its" and re.search("[^suia]s$", name)
+    return name + apostrophe + ("" if is_plural or looks_plural else "s")
+
+
+def capitalised(name: str) -> str:
+    """The `name` at the start of a sentence. One like "iPhone" stays as it is."""
+    return name[0].upper() + name[1:] if name.split()[0].islower() else name
+
+
+def full_verb(contraction: str, following: Sequence[str]) -> str | None:
+    """The verb that a `contraction` such as "re" stands for, given the `following` words.
+
+    The result is None for the "s" of "it's broken", which may be "is" or "has".
+    """
+    verbs = (word for word in following if word not in english.ADVERBS and word[-2:] != "ly")
+    verb = next(verbs, "")
+    is_participle = verb in english.IRREGULAR_PARTICIPLES or _PARTICIPLE.fullmatch(verb)
+    if contraction == "s":
+        return "has" if verb in ("been", "got", "had") else None if is_participle else "is"
+    if contraction == "d":
+        is_either = verb in ("come", "become", "put", "set", "run", "read")
+        return (
+            None if is_either else "had" if is_participle or "better" in following[:1] else "would"
+        )
+    return {"re": "are", "ve": "have", "ll": "will"}[contraction]
+
+
+def is_possessive(document: Document, pronoun: Span) -> bool | None:
+    """Whether a `pronoun` of the `document` is possessive, or None if that cannot be told.
+
+    Only "her" is in doubt: compare "thanked her warmly", "sold her van" and "gave her flowers".
+    """
+    if (form := pronoun.text.lower()) != "her":
+        return form in english.POSSESSIVES
+    before = words_around(document, pronoun)[0]
+    word, then = [*tokens_after(document, pronoun.end), "", ""][:2]
+    if pronoun.text == "Her" or word == "own":
+        return True
+    if word in ("“", "‘", "$", "£", "€"):
+        return None
+    if not word[:1].isalnum():
+        return False
+    ends_phrase = not then[:1].isalnum() or then.lower() in english.FUNCTION_WORDS | english.ADVERBS
+    if word in ("back", "home") and before in english.VERBS_OF_MOVING:
+        return False if ends_phrase else None
+    if word in ("will", "might", "being"):
+        return None
+    if word in ("many", "few", "several", "other", "every", "most", "very", "more", "one"):
+        return None if not ends_phrase else False
+    if re.sub("['’].*", "", word.lower()) in english.FUNCTION_WORDS | english.ADVERBS:
+        return False
+    if word.endswith("ly") and word not in english.NOT_ADVERBS:
+        return False if ends_phrase else None
+    if word in english.COMPLEMENTS and (ends_phrase or before not in english.PREPOSITIONS):
+        return False
+    if word in ("last", "next") and then in ("night", "week", "month", "year", "time"):
+        return False if before not in english.PREPOSITIONS else None
+    if before in english.VERBS_WITH_TWO_OBJECTS or (word.endswith("ing") and ends_phrase):
+        return None
+    return True
