@@ -11,7 +11,7 @@ import typer
 from discourse_plugins.cli.terminal import ReaderGone, print_message
 from discourse_plugins.errors import DiscourseError
 
-COMMANDS = ("parse", "convert", "score", "view", "export", "experiment")
+COMMANDS = ("parse", "table", "chunk", "convert", "score", "view", "export", "experiment")
 
 
 def _print_version(is_asked: bool) -> None:

@@ -142,13 +142,13 @@ class Output:
     def _save(self, document: Document, text: str, name: str) -> None:
         files = dict(zip(self.paths(name), (text, document.text), strict=False))
         for path in files:
-            if not self._inputs.isdisjoint(_identities([path])):
-                raise InputError(
-                    "this is an input, and is not overwritten",
-                    remedy="Give -o another folder.",
-                    file=path,
-                )
+            self.check_is_no_input(path, remedy="Give -o another folder.")
         write_all_atomically(files)
+
+    def check_is_no_input(self, path: Path, remedy: str) -> None:
+        """Raise InputError if the path leads to a protected file."""
+        if not self._inputs.isdisjoint(_identities([path])):
+            raise InputError("this is an input, and is not overwritten", remedy=remedy, file=path)
 
     def take_name(self, id: str) -> str:
         """A safe file name that no document before this one has."""

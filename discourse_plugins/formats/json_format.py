@@ -32,7 +32,12 @@ _NEEDS_ESCAPE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
 
 
 def write_json(document: Document, note: Note = ignore) -> str:
-    line = json.dumps(to_json(document), ensure_ascii=False)
+    return json_line(to_json(document))
+
+
+def json_line(obj: Mapping[str, Any]) -> str:
+    """An object as one line of JSON Lines, with its line end."""
+    line = json.dumps(obj, ensure_ascii=False)
     return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
 

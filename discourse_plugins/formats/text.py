@@ -6,7 +6,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
@@ -109,18 +109,22 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     return enumerate(re.split(r"\r*\n|\r", text.removeprefix(BOM)), 1)
 
 
-def write_atomically(path: AnyPath, text: str) -> None:
-    """Write UTF-8. A failure leaves what was at `path` as it was."""
+def write_atomically(path: AnyPath, text: str | Iterable[str]) -> None:
+    """Write a text, or its pieces, as UTF-8. A failure leaves what was at `path` as it was."""
     write_all_atomically({Path(path): text})
 
 
-def write_all_atomically(texts: Mapping[Path, str]) -> None:
+def write_all_atomically(texts: Mapping[Path, str | Iterable[str]]) -> None:
     """Put no file in its place until all of them are written."""
     drafts = {path: path.with_name(f".{os.urandom(8).hex()}.part") for path in texts}
     try:
         for path, draft in drafts.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(to_bytes(texts[path]))
+            if isinstance(text := texts[path], str):
+                draft.write_bytes(to_bytes(text))
+            else:
+                with draft.open("wb") as stream:
+                    stream.writelines(map(to_bytes, text))
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:
