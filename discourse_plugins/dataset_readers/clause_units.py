@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from allennlp.data import DatasetReader, Instance
 
+from discourse_plugins.dataset_readers.augmentation import Form
 from discourse_plugins.dataset_readers.relations import RelationReader
 from discourse_plugins.dataset_readers.sentences import with_sentences
 from discourse_plugins.inputs.words import Words
@@ -28,11 +29,13 @@ class ClauseReader(RelationReader):
         super().__init__(**kwargs)
         self._cut_at_arguments = cut_at_arguments
 
-    def gold_instance(self, document: Document, **details: Any) -> Instance:
+    def gold_instance(
+        self, document: Document, form: Form | None = None, **details: Any
+    ) -> Instance:
         if self._cut_at_arguments and document.has("relations"):
             cut = with_clause_units(with_sentences(document, self.language))
             document = cut if document.has("sentences") else cut.replace(sentences=None)
-        return super().gold_instance(document, **details)
+        return super().gold_instance(document, form, **details)
 
 
 def with_clause_units(document: Document) -> Document:

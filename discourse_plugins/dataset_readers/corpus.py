@@ -7,6 +7,7 @@ from typing import Any, Optional, TypeVar
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance, TokenIndexer
 
+from discourse_plugins.dataset_readers.augmentation import Form, in_form
 from discourse_plugins.dataset_readers.example import document_instance
 from discourse_plugins.dataset_readers.sentences import with_sentences
 from discourse_plugins.dataset_readers.splits import Split, sibling_splits
@@ -45,6 +46,10 @@ class CorpusReader(DatasetReader):
         For PDTB-3, leave out the sentences whose trees do not match the text.
     language : `str`, optional (default = `"en"`)
         It decides the rule that cuts sentences, where a corpus has none. Give the model the same.
+    give_blocks : `bool`, optional (default = `False`)
+        Give the model the corpus's own blocks and speakers, also when it is scored. For GUM, list
+        `blocks` under `layers`. A document that names its `markup` always has its blocks, since
+        they are part of its text.
     """
 
     def __init__(
@@ -58,6 +63,7 @@ class CorpusReader(DatasetReader):
         treebank: str | None = None,
         skip_mismatched: bool = False,
         language: str = ENGLISH,
+        give_blocks: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -70,6 +76,7 @@ class CorpusReader(DatasetReader):
         self.token_indexers = token_indexers or {}
         self.language = language
         self._layers = layers
+        self._give_blocks = give_blocks
         self._classes = classes
         self._split = split
         self._half = half
@@ -110,8 +117,18 @@ class CorpusReader(DatasetReader):
         for document, is_filler in self.shard(self.documents(file_path)):
             yield self.gold_instance(document, is_filler=is_filler)
 
-    def gold_instance(self, document: Document, **details: Any) -> Instance:
-        """`details` are further fields of the Example."""
+    def gold_instance(
+        self, document: Document, form: Form | None = None, **details: Any
+    ) -> Instance:
+        """The Instance of a gold `document`. Like the runtime, it holds only the prose.
+
+        `form` is the one that an `Augmentation` drew, and `details` are further fields of the
+        Example.
+        """
+        if form or self._give_blocks or document.has("markup"):
+            document = in_form(document, form or Form.WITH_BLOCKS)
+        elif document.has("blocks"):
+            document = document.replace(blocks=None)
         by_rule = bool(document.edus or document.relations) and not document.has("sentences")
         if by_rule:
             document = with_sentences(document, self.language)

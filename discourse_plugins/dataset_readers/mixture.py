@@ -15,6 +15,7 @@ from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict, Vocab
 from allennlp.data.data_loaders.data_collator import allennlp_collate
 from allennlp.nn.util import move_to_device
 
+from discourse_plugins.dataset_readers.augmentation import Augmentation, Form
 from discourse_plugins.dataset_readers.corpus import CorpusReader
 
 MAIN = "main"
@@ -65,6 +66,8 @@ class MixtureLoader(DataLoader):
     corpora : `dict[str, Corpus]`, optional
         By name. `main` is always among them, and may be listed to give it a share or weight.
     batch_size : `int`, optional (default = `1`)
+    augmentation : `Augmentation`, optional
+        How often documents are shown with their blocks, with their speakers' names, or tokenised.
     """
 
     def __init__(
@@ -73,6 +76,7 @@ class MixtureLoader(DataLoader):
         data_path: str,
         corpora: Optional[dict[str, Corpus]] = None,
         batch_size: int = 1,
+        augmentation: Optional[Augmentation] = None,
     ) -> None:
         corpora = {MAIN: Corpus(), **(corpora or {})}
         seed = random.getrandbits(32)
@@ -85,6 +89,7 @@ class MixtureLoader(DataLoader):
             {name: corpus.share for name, corpus in corpora.items() if corpus.share is not None},
         )
         self._batch_size = batch_size
+        self._augmentation = augmentation
         self._generator = random.Random(seed)
         self._rank, self._workers = 0, 1
         if is_distributed():
@@ -97,8 +102,9 @@ class MixtureLoader(DataLoader):
         return math.ceil(sum(self._counts.values()) / (self._batch_size * self._workers))
 
     def __iter__(self) -> Iterator[TensorDict]:
+        augmentation = self._augmentation
         order = [
-            (source, number)
+            (source, number, augmentation.draw(self._generator) if augmentation else None)
             for name, source in self._sources.items()
             for number in islice(source.shuffled, self._counts[name])
         ]
@@ -123,8 +129,8 @@ class MixtureLoader(DataLoader):
     def set_target_device(self, device: torch.device) -> None:
         self._device = device
 
-    def _instance(self, source: "_Source", number: int) -> Instance:
-        instance = source.instance(number)
+    def _instance(self, source: "_Source", number: int, form: Form | None = None) -> Instance:
+        instance = source.instance(number, form)
         self._reader.apply_token_indexers(instance)
         return instance
 
@@ -148,18 +154,18 @@ class _Source:
         # An Instance keeps the targets that heads work out, which is worth its memory only if
         # the document is in memory anyway.
         self._keeps_instances = isinstance(self._documents, list)
-        self._instances: dict[int, Instance] = {}
+        self._instances: dict[tuple[int, Form | None], Instance] = {}
         self.shuffled = _endless_shuffles(len(self), random.Random(f"{seed} {name}"))
 
     def __len__(self) -> int:
         return min(len(self._documents), self._reader.max_instances or len(self._documents))
 
-    def instance(self, number: int) -> Instance:
-        if number in self._instances:
-            return self._instances[number]
-        instance = self._reader.gold_instance(self._documents[number], **self._details)
+    def instance(self, number: int, form: Form | None) -> Instance:
+        if (number, form) in self._instances:
+            return self._instances[number, form]
+        instance = self._reader.gold_instance(self._documents[number], form, **self._details)
         if self._keeps_instances:
-            self._instances[number] = instance
+            self._instances[number, form] = instance
         return instance
 
 

@@ -14,15 +14,10 @@ from discourse_plugins.structures.span import Offsets
 from discourse_plugins.structures.transitions import Constraints
 
 
-def word_ranges(words: Words, spans: Sequence[Offsets]) -> np.ndarray:
-    """The range of the words that start in each span, which may be empty. shape: (spans, 2)"""
-    return np.searchsorted(words.starts, np.array(spans, np.int64).reshape(-1, 2))
-
-
 def block_edges(words: Words, document: Document) -> np.ndarray:
     """Which words open a block or follow one, and so must start a sentence."""
     is_edge = np.zeros(len(words) + 1, bool)
-    is_edge[word_ranges(words, [block.span for block in document.blocks])] = True
+    is_edge[words.starting_in([block.span for block in document.blocks])] = True
     return is_edge[:-1]
 
 
@@ -53,7 +48,7 @@ def tree_constraints(words: Words, document: Document, edus: np.ndarray) -> Cons
     """
 
     def edu_ranges(spans: Sequence[Offsets]) -> list[Offsets | None]:
-        edges = word_ranges(words, spans)
+        edges = words.starting_in(spans)
         numbers = np.searchsorted(edus[:, 0], edges)
         is_inside = (numbers > 0) & (edus[numbers - 1, 1] > edges)
         return [
@@ -75,5 +70,5 @@ def tree_constraints(words: Words, document: Document, edus: np.ndarray) -> Cons
 
 def _mask(words: Words, spans: Sequence[Offsets]) -> np.ndarray:
     changes = np.zeros(len(words) + 1, np.int64)
-    np.add.at(changes, word_ranges(words, spans), np.broadcast_to([1, -1], (len(spans), 2)))
+    np.add.at(changes, words.starting_in(spans), np.broadcast_to([1, -1], (len(spans), 2)))
     return np.cumsum(changes[:-1]) > 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -14,7 +14,9 @@ from discourse_plugins.decoding.blocks import unread_words
 from discourse_plugins.decoding.decoder import Decoder, register_decoder
 from discourse_plugins.decoding.passages import Passage, TrainedLayer
 from discourse_plugins.decoding.speakers import speaker_mentions
+from discourse_plugins.inputs.block_roles import word_speakers
 from discourse_plugins.inputs.words import Words
+from discourse_plugins.structures.block import Block
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Offsets
 
@@ -27,9 +29,13 @@ MOST_WORDS_AT_ONCE = 4000
 
 
 class WordTraits:
-    """What the resolver knows of words beside their vectors."""
+    """What the resolver knows of words beside their vectors.
 
-    def __init__(self, words: Words) -> None:
+    `blocks` are the text's blocks, or None for a resolver that was trained without speakers.
+    """
+
+    def __init__(self, words: Words, blocks: Sequence[Block] | None = None) -> None:
+        self._speakers = None if blocks is None else word_speakers(words, blocks)
         self._form_ids = words.form_ids
         digests = b"".join(_digest(form.lower()) for form in words.forms)
         self._digests = np.frombuffer(digests, np.uint8).reshape(-1, FINGERPRINT_BITS // 8)
@@ -45,8 +51,10 @@ class WordTraits:
         return 2 * bits.astype(np.float32) - 1
 
     def places(self, start: int, end: int) -> np.ndarray:
-        """Each word's number, its sentence's (by punctuation) and its paragraph's."""
-        columns = np.arange(start, end), self._sentences[start:end], self._paragraphs[start:end]
+        """The numbers of each word, its sentence (by punctuation), paragraph and speaker."""
+        columns = [np.arange(start, end), self._sentences[start:end], self._paragraphs[start:end]]
+        if self._speakers is not None:
+            columns.append(self._speakers[start:end])
         return np.stack(columns, axis=1, dtype=np.int64)
 
     def possible_spans(self, start: int, end: int, max_width: int) -> np.ndarray:
@@ -85,7 +93,8 @@ class ClusterDecoder(Decoder):
 
     def __init__(self, trained: TrainedLayer, words: Words, document: Document) -> None:
         super().__init__(trained, words, document)
-        self._traits = WordTraits(words)
+        knows_speakers = trained.settings.get("speakers")
+        self._traits = WordTraits(words, document.blocks if knows_speakers else None)
         self._memory: list[np.ndarray] = []
         self._spans: list[np.ndarray] = []
         self._entities: list[int] = []  # for each mention, the number of its entity's first

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from discourse_plugins.decoding.blocks import word_ranges
 from discourse_plugins.inputs.words import JOINED, Words
 from discourse_plugins.structures.block import LABEL, TURN
 from discourse_plugins.structures.document import Document
@@ -17,13 +16,13 @@ def speaker_mentions(words: Words, document: Document) -> dict[Offsets, str]:
     An "I" inside quotation marks is someone else's, and is left to the model.
     """
     turns = [block for block in document.blocks if block.kind == TURN and block.speaker]
-    ranges = word_ranges(words, [turn.span for turn in turns]).tolist()
+    ranges = words.starting_in([turn.span for turn in turns]).tolist()
     mentions: dict[Offsets, str] = {}
     for turn, (first, end) in zip(turns, ranges, strict=True):
         speaker = str(turn.speaker).casefold()
         label = LABEL.match(document.text, *turn.span)
         if label and label["name"] == turn.speaker:
-            name_start, first = word_ranges(words, [label.span("name")])[0].tolist()
+            name_start, first = words.starting_in([label.span("name")])[0].tolist()
             if name_start < first:
                 mentions[name_start, first] = speaker
         is_quoted = False

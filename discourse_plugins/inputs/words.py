@@ -98,6 +98,10 @@ class Words:
         end = np.maximum(np.searchsorted(self.starts, offsets[:, 1]), first + 1)
         return np.stack([first, end], axis=1)
 
+    def starting_in(self, spans: Sequence[Offsets]) -> np.ndarray:
+        """The half-open range of the words that start in each span of characters: perhaps none."""
+        return np.searchsorted(self.starts, np.array(spans, np.int64).reshape(-1, 2))
+
     def offsets(self, ranges: np.ndarray | Iterable[Offsets]) -> list[Offsets]:
         """The characters that each range of words spans."""
         first, end = np.array(ranges, np.int64).reshape(-1, 2).T

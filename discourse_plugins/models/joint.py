@@ -138,8 +138,9 @@ class JointModel(Model):
         """What the model may see of an example. It is worked out once, not once an epoch."""
         if self not in example.cache:
             document = example.document
+            # The reader has left a gold document only the blocks that the model may see.
             example.cache[self] = self.prepare(
-                document.only(*self._given) if example.is_gold else document
+                document.only(*self._given, "blocks") if example.is_gold else document
             )
         return example.cache[self]
 

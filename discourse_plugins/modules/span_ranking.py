@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from discourse_plugins.decoding.clusters import FINGERPRINT_BITS
+from discourse_plugins.inputs.block_roles import NO_SPEAKER
 
 # Twice this is still finite in half precision, whose lowest number is -65,504.
 IMPOSSIBLE = -1e4
@@ -70,7 +71,7 @@ class MentionEncoder(nn.Module):
         self, words: Tensor, fingerprints: Tensor, places: Tensor, spans: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Each mention's vector; fingerprints of all its words, its head and its last word; and
-        the number of its first word, sentence, paragraph and last word."""
+        its first word's `places`, followed by the number of its last word."""
         first, last = spans[:, 0], spans[:, 1] - 1
         # shape: (mentions, max width)
         band = first.unsqueeze(1) + torch.arange(len(self.widths), device=words.device)
@@ -103,6 +104,7 @@ class AntecedentScorer(nn.Module):
         decoding_candidates: int,
         max_distance: int,
         dropout: float,
+        speakers: bool = False,
     ) -> None:
         super().__init__()
         self._candidates = candidates
@@ -117,6 +119,8 @@ class AntecedentScorer(nn.Module):
         self.matches = nn.Linear(_MATCH_FEATURES, hidden_size, bias=False)
         self.distances = nn.Parameter(0.1 * torch.randn(3 * _DISTANCE_BUCKETS, hidden_size))
         self.output = nn.Sequential(nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden_size, 1))
+        # One row for a pair of mentions by the same speaker, and one for a pair by two speakers.
+        self.speakers = nn.Parameter(torch.zeros(2, hidden_size)) if speakers else None
 
     def forward(
         self, vectors: Tensor, spellings: Tensor, where: Tensor, scores: Tensor, anaphors: Tensor
@@ -147,7 +151,7 @@ class AntecedentScorer(nn.Module):
         matches = matches.gather(2, candidates.expand(3, -1, -1)).permute(1, 2, 0)
         own_where, other_where = where.index_select(0, anaphors).unsqueeze(1), where[candidates]
         is_same_string = matches[..., :1] > 0.999 - _CHANCE_AGREEMENT
-        overlaps = other_where[..., 3:] >= own_where[..., :1]
+        overlaps = other_where[..., -1:] >= own_where[..., :1]
         features = torch.cat(
             [matches, is_same_string.to(own.dtype), overlaps.to(own.dtype)], dim=-1
         )
@@ -169,6 +173,12 @@ class AntecedentScorer(nn.Module):
             + 2 * self.matches(features)
             + is_bucket.to(own.dtype).sum(2) @ self.distances
         )
+        if self.speakers is not None:
+            own_speaker, other_speaker = own_where[..., 3:4], other_where[..., 3:4]
+            is_known = (own_speaker != NO_SPEAKER) & (other_speaker != NO_SPEAKER)
+            is_same = own_speaker == other_speaker
+            pairs = torch.cat([is_known & is_same, is_known & ~is_same], dim=-1)
+            hidden = hidden + 4 * pairs.to(own.dtype) @ self.speakers
         return candidates, coarse + self.output(hidden).squeeze(-1)
 
     def _distance_scores(self) -> Tensor:

@@ -7,14 +7,15 @@ from typing import Self
 
 import numpy as np
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.modules import TokenEmbedder
-from torch import Tensor, nn
+from torch import Tensor
 from transformers import AutoTokenizer
 
 from discourse_plugins.inputs.windows import MIN_WINDOW, cut_windows
-from discourse_plugins.inputs.words import SHAPE_COUNT
 from discourse_plugins.modules.cpu_kernels import CpuKernels
 from discourse_plugins.modules.pretrained import checked_window, encoder_files, load_transformer
+from discourse_plugins.modules.shape_embedding import ShapeEmbedding
 
 _PIECES_A_PASS = 8192
 # Matrix kernels are fastest at multiples of this, and are compiled once for each shape.
@@ -59,6 +60,9 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         Train in bfloat16 where the hardware has it. Prediction is always in float32.
     pretrained : `bool`, optional (default = `True`)
         If false, the encoder's weights are not read, and start at random.
+    block_roles : `bool`, optional (default = `False`)
+        Add a learned embedding of each word's kind of block, such as a heading, an item or a
+        speaker's turn. It needs `word_shapes`.
     """
 
     def __init__(
@@ -74,8 +78,12 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         bfloat16: bool = True,
         serialization_dir: str | None = None,
         pretrained: bool = True,
+        block_roles: bool = False,
     ) -> None:
         super().__init__()
+        if block_roles and not word_shapes:
+            raise ConfigurationError("block_roles needs word_shapes")
+        self.block_roles = block_roles
         self.transformer = load_transformer(
             model_name, serialization_dir, attention_dropout, pretrained
         )
@@ -90,8 +98,7 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         self._mask_id = tokenizer.mask_token_id
         self.shape_embedding = None
         if word_shapes:
-            self.shape_embedding = nn.Embedding(SHAPE_COUNT, self.get_input_dim(), padding_idx=0)
-            nn.init.zeros_(self.shape_embedding.weight)
+            self.shape_embedding = ShapeEmbedding(self.get_input_dim(), block_roles)
         self._train_parameters = train_parameters
         self._piece_dropout = piece_dropout
         self._window_jitter = window_jitter

@@ -5,6 +5,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from transformers import AutoTokenizer
 
+from discourse_plugins.inputs.block_roles import with_roles
 from discourse_plugins.inputs.windows import cut_priorities
 from discourse_plugins.inputs.wordpieces import (
     RUNNING_TEXT,
@@ -33,7 +34,7 @@ class DocumentTokens(list[Token]):
 
 @TokenIndexer.register("windowed_wordpieces")
 class WordpieceIndexer(TokenIndexer):
-    """Gives each word its wordpieces, its shape, and its priority as a place to start a window.
+    """Gives each word its wordpieces, its shape and role, and its priority as a start of a window.
 
     # Parameters
 
@@ -88,7 +89,7 @@ class WordpieceIndexer(TokenIndexer):
             "piece_ids": pieces.ids.tolist(),
             "piece_starts": pieces.starts.tolist(),
             "piece_ends": pieces.ends.tolist(),
-            "shapes": pieces.shapes.tolist(),
+            "shapes": with_roles(pieces.shapes, words, tokens.document.blocks).tolist(),
             "priorities": cut_priorities(words, edu_starts).tolist(),
             "mask": np.ones(len(words), bool).tolist(),
         }

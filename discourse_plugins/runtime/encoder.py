@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from tokenizers import Tokenizer
 
+from discourse_plugins.inputs.block_roles import with_roles
 from discourse_plugins.inputs.windows import cut_priorities, cut_windows
 from discourse_plugins.inputs.wordpieces import WordpieceSplitter
 from discourse_plugins.inputs.words import Words
@@ -32,6 +33,8 @@ class Encoder:
         """The vectors of each window's words. shape: (words, dim)"""
         settings = self._settings
         pieces = self._splitter(words, settings["tokenisation"])
+        if settings.get("block_roles"):
+            pieces = pieces._replace(shapes=with_roles(pieces.shapes, words, document.blocks))
         edu_starts = words.covering(document.edus)[:, 0] if settings["cut_at_edus"] else None
         opening, closing = settings["edge_ids"]
         characters_read = 0

@@ -11,6 +11,7 @@ import torch
 from allennlp.models.archival import Archive
 
 from discourse_plugins.errors import InputError, ModelError, located
+from discourse_plugins.inputs.block_roles import ROLES
 from discourse_plugins.inputs.words import SHAPE_COUNT
 from discourse_plugins.models.attached import read_archive
 from discourse_plugins.models.joint import JointModel
@@ -111,7 +112,7 @@ def _write_encoder(
     seeded = torch.Generator().manual_seed(0)
     ids = torch.randint(indexer.tokenizer.vocab_size, (embedder.window,), generator=seeded)
     ids[[0, -1]] = embedder.edge_ids
-    shapes = torch.randint(SHAPE_COUNT, ids.shape, generator=seeded)
+    shapes = torch.randint(len(ROLES) * SHAPE_COUNT, ids.shape, generator=seeded)
     trials = [(ids[:length], shapes[:length]) for length in (3, len(ids) // 3, len(ids) - 1)]
     encoder, sample = WindowEncoder(embedder, int8), (ids, torch.zeros_like(ids))
     path = folder / model_folder.ENCODER
@@ -120,6 +121,7 @@ def _write_encoder(
         "window": embedder.window,
         "tokenisation": indexer.tokenisation(archive.model.vocab),
         "cut_at_edus": indexer.cut_at_edus,
+        "block_roles": embedder.block_roles,
         "edge_ids": embedder.edge_ids.tolist(),
         "unknown_id": indexer.unknown_id,
     }

@@ -116,9 +116,9 @@ def test_a_missing_file_is_named(copy, file):
         (CONST, "(ROOT (NP (NN Café) (NN news)))", "(ROOT (NP (NN Café)", ":1: a tree is never"),
         (DIS, "purpose-goal", "aim", ": 'aim' is not one of GUM's relations"),
         (GOLD, "|in order|", "", ":1: a PDTB-3 row has 34 fields"),
-        (DEP, "2\tnews\t", "2 news ", ":4: this is not a CoNLL-U row"),
-        (DEP, "Entity=2)", "_", ":8: entity 2 is never closed"),
-        (DEP, "Entity=2)", "Entity=9)", ":10: entity 9 is closed but was not opened"),
+        (DEP, "2\tnews\t", "2 news ", ":5: this is not a CoNLL-U row"),
+        (DEP, "Entity=2)", "_", ":9: entity 2 is never closed"),
+        (DEP, "Entity=2)", "Entity=9)", ":11: entity 9 is closed but was not opened"),
     ],
 )
 def test_a_fault_is_reported_in_its_file(copy, file, old, new, message):

@@ -26,6 +26,15 @@ local start_from(setup) = std.get(setup, 'start_from');
   // Word shapes show capitals and gaps, which an uncased encoder cannot see.
   shaped_encoder(setup):: self.encoder(setup) + setup.noise + { word_shapes: option(setup, 'word_shapes') },
 
+  // Block roles show headings, items and turns too.
+  block_encoder(setup):: self.shaped_encoder(setup) + { block_roles: self.word_shapes },
+
+  // Added to a config, this trains it on the forms of text that the setup's `augmentation` draws.
+  augmented(setup):: if option(setup, 'augmentation') == null then {} else {
+    dataset_reader+: { layers+: ['blocks'] },
+    data_loader: $.mixture(options + setup, self.dataset_reader) + { augmentation: setup.augmentation },
+  },
+
   embedder(token_embedder):: { token_embedders: { tokens: token_embedder } },
 
   // A further corpus is read with none of the main reader's own settings, such as its `classes`.

@@ -15,14 +15,14 @@ function(setup, epochs=12) common.training(setup, epochs, ['+edu_f1', '+span', '
   ),
   model+: {
     type: 'joint',
-    text_field_embedder: common.embedder(common.shaped_encoder(setup)),
+    text_field_embedder: common.embedder(common.block_encoder(setup)),
     heads: {
       segmentation: { type: 'segmentation' },
       rst: rst.contextual_head,
       relations: { type: 'clause_relations' },
-      coreference: { type: 'coreference', singleton_weight: 0.5, pronoun_groups: pronouns },
+      coreference: { type: 'coreference', singleton_weight: 0.5, pronoun_groups: pronouns, speakers: true },
       syntax: { type: 'word_tags', names: ['xpos', 'deprel', 'head'] },
     },
     loss_weights: { segmentation: 8, rst: 1, relations: 1, coreference: 1, syntax: 1 },
   },
-} + common.fine_tuning(setup)
+} + common.augmented(setup) + common.fine_tuning(setup)

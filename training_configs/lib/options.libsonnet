@@ -12,4 +12,7 @@
   checkpoint_steps: null,
   // Whether the models that can see each word's capitals and the gap before it do.
   word_shapes: true,
+  // How often the joint model and trees.libsonnet see a document tokenised, without its blocks, or
+  // with its speakers' names: `{ tokenise, hide_blocks, name_speakers }`, each a share.
+  augmentation: null,
 }

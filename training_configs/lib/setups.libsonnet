@@ -34,7 +34,10 @@ local defaults = keys + spelling + { known_keys:: std.objectFieldsAll(keys) };
   // Small enough to show that a config runs, and too small to teach it much.
   sample: self.files('fixtures/sample/%s.jsonl') { epochs(proposed):: 3 },
 
-  gum: defaults { data(split):: std.extVar('GUM') + '/' + split },
+  gum: defaults {
+    data(split):: std.extVar('GUM') + '/' + split,
+    augmentation: { tokenise: 0.12, hide_blocks: 0.5, name_speakers: 0.7 },
+  },
 
   // Guz and Carenini (2020). SpanBERT is cased, but its folder does not say so.
   local spanbert = defaults {

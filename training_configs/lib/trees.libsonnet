@@ -6,8 +6,8 @@ function(setup, epochs=12) common.training(setup, epochs, ['+edu_f1', '+span', '
   dataset_reader: common.reader(setup, ['rst', 'annotated_rst']),
   model+: {
     type: 'joint',
-    text_field_embedder: common.embedder(common.shaped_encoder(setup)),
+    text_field_embedder: common.embedder(common.block_encoder(setup)),
     heads: { segmentation: { type: 'segmentation' }, rst: rst.contextual_head },
     loss_weights: { segmentation: 8, rst: 1 },
   },
-} + common.fine_tuning(setup)
+} + common.augmented(setup) + common.fine_tuning(setup)

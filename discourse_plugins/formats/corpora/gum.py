@@ -14,6 +14,7 @@ from discourse_plugins.formats.conllu_entities import DECLARATION_KEY, read_enti
 from discourse_plugins.formats.conllu_rows import all_rows, read_sentences, split_documents
 from discourse_plugins.formats.corpora.alignment import WordAlignment, spaced_words
 from discourse_plugins.formats.corpora.conllu import treebank_layers
+from discourse_plugins.formats.corpora.gum_blocks import gum_blocks
 from discourse_plugins.formats.corpora.splits import ALL, Layout, first_holding
 from discourse_plugins.formats.dis import read_dis
 from discourse_plugins.formats.notes import ignore
@@ -38,6 +39,8 @@ LAYERS = (
     *("sentences", "words", "word_tags", "mentions", "parses"),
     *("edus", "rst", "annotated_rst", "clusters", "relations"),
 )
+# Blocks are input and not annotation. A model would be given them unasked, if they always came.
+OPTIONAL_LAYERS = ("blocks",)
 
 
 def read_gum(
@@ -47,11 +50,13 @@ def read_gum(
 
     `layers` names the Document layers to read, by default all of `LAYERS`; the files of the
     others are not opened. Sentences and words always come, and a tree brings its EDUs.
+    `blocks`, which has the speakers too, comes only where it is named.
     """
     wanted = {"sentences", "words", *(LAYERS if layers is None else layers)}
-    if unknown := sorted(wanted - set(LAYERS)):
+    if unknown := sorted(wanted - {*LAYERS, *OPTIONAL_LAYERS}):
         raise InputError(
-            f"GUM has no layer {unknown[0]!r}", remedy=f"Choose from: {', '.join(LAYERS)}."
+            f"GUM has no layer {unknown[0]!r}",
+            remedy=f"Choose from: {', '.join((*LAYERS, *OPTIONAL_LAYERS))}.",
         )
     if "annotated_rst" in wanted:
         wanted.add("rst")
@@ -100,7 +105,7 @@ def _document(root: Path, name: str, wanted: set[str], encoding: str) -> Documen
         with located(root / file):
             return reader(read_text(root / file, encoding), *arguments)
 
-    text, layers = read(f"dep/{name}.conllu", _treebank, wanted)
+    text, layers = read(f"dep/{name}.conllu", _treebank, name, wanted)
     base = _Base(name, spans_of(text, layers["words"]), spans_of(text, layers["sentences"]))
     if "edus" in wanted:
         layers |= read(f"rst/lisp_nary/{name}.dis", _tree, base)
@@ -117,11 +122,15 @@ def _document(root: Path, name: str, wanted: set[str], encoding: str) -> Documen
         return Document(text, name, **{layer: layers[layer] for layer in wanted})
 
 
-def _treebank(source: str, wanted: set[str]) -> tuple[str, dict[str, Any]]:
+def _treebank(source: str, name: str, wanted: set[str]) -> tuple[str, dict[str, Any]]:
     sentences = read_sentences(line for _, lines in split_documents(source) for line in lines)
     if not sentences:
         raise FormatError("the file has no words")
     text, layers = treebank_layers(sentences)
+    if "blocks" in wanted:
+        # In fiction a speaker is a character whom the narrator quotes, and takes no turn.
+        has_turns = not name.startswith("GUM_fiction_")
+        layers["blocks"] = gum_blocks(sentences, layers["sentences"], has_turns)
     if "mentions" in wanted:
         declaration = sentences[0].comment(DECLARATION_KEY)
         entities = read_entities(all_rows(sentences), layers["words"], declaration, ignore)

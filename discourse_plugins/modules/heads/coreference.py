@@ -19,6 +19,7 @@ from discourse_plugins.modules.span_ranking import (
     MentionEncoder,
     SpanScorer,
 )
+from discourse_plugins.structures.block import Block
 from discourse_plugins.structures.layers.coreference import MARKED_MENTIONS
 from discourse_plugins.structures.span import Offsets
 
@@ -66,6 +67,8 @@ class CoreferenceHead(DocumentHead):
         The weight of a loss on a corpus's `mentions`, singletons included.
     pronoun_groups : `list[list[str]]`, optional
         Words of different groups, such as "he" and "she", are never put in one cluster.
+    speakers : `bool`, optional (default = `False`)
+        Tell the scorer whether two mentions have the same speaker, where the text has turns.
     """
 
     decoder_class = ClusterDecoder
@@ -84,12 +87,19 @@ class CoreferenceHead(DocumentHead):
         mention_weight: float = 1.0,
         singleton_weight: float = 0.0,
         pronoun_groups: list[list[str]] | None = None,
+        speakers: bool = False,
     ) -> None:
         super().__init__()
         self.spans = SpanScorer(input_dim, span_hidden_size, max_width, dropout)
         self.mentions = MentionEncoder(input_dim, hidden_size, max_width, dropout)
         self.antecedents = AntecedentScorer(
-            hidden_size, hidden_size, candidates, decoding_candidates, max_distance, dropout
+            hidden_size,
+            hidden_size,
+            candidates,
+            decoding_candidates,
+            max_distance,
+            dropout,
+            speakers,
         )
         self._max_width = max_width
         self._spans_per_word = spans_per_word
@@ -97,6 +107,7 @@ class CoreferenceHead(DocumentHead):
         self._mention_weight = mention_weight
         self._singleton_weight = singleton_weight
         self._pronoun_groups = pronoun_groups or []
+        self._speakers = speakers
         self.metric = CoreferenceMetric()
 
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
@@ -154,7 +165,7 @@ class CoreferenceHead(DocumentHead):
         return {"spans": self.spans, "mentions": self.mentions, "antecedents": self.antecedents}
 
     def sample_inputs(self, words: Tensor) -> dict[str, tuple[Tensor, ...]]:
-        traits, count = WordTraits(Words("word " * len(words))), len(words)
+        traits, count = self._traits(Words("word " * len(words)), ()), len(words)
         arrays = (
             traits.fingerprints(0, count),
             traits.places(0, count),
@@ -172,10 +183,14 @@ class CoreferenceHead(DocumentHead):
             "spans_per_word": self._spans_per_word,
             "max_distance": self._max_distance,
             "pronoun_groups": self._pronoun_groups,
+            "speakers": self._speakers,
         }
 
+    def _traits(self, words: Words, blocks: Sequence[Block]) -> WordTraits:
+        return WordTraits(words, blocks if self._speakers else None)
+
     def _gold_spans(self, example: Example) -> GoldSpans:
-        words, traits = example.words, WordTraits(example.words)
+        words, traits = example.words, self._traits(example.words, example.document.blocks)
         possible = traits.possible_spans(0, len(words), self._max_width)
 
         def cells(mentions: Sequence[Offsets]) -> tuple[np.ndarray, np.ndarray]:

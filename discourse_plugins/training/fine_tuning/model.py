@@ -36,8 +36,8 @@ class FineTunedModel(JointModel):
     start_from : `str`
         An exported model's folder, or `bundled` or `large`.
     text_field_embedder : `TextFieldEmbedder`
-        One `windowed_transformer`, with no `model_name`. Its `window` and `word_shapes` are the
-        exported model's by default.
+        One `windowed_transformer`, with no `model_name`. Its `window`, `word_shapes` and
+        `block_roles` are the exported model's by default.
     heads : `dict[str, dict]`, optional
         By name, changes to a head's settings, or a whole new head with its `type`.
     default_heads : `dict[str, dict]`, optional
@@ -82,6 +82,7 @@ class FineTunedModel(JointModel):
             model_name=source.encoder_files,
             window=source.window,
             word_shapes=source.word_shapes,
+            block_roles=source.block_roles,
             pretrained=False,
             serialization_dir=None,
         )
@@ -168,8 +169,8 @@ class FineTunedModel(JointModel):
             next(self.embedder.children()).load_state_dict(_under(ENCODER_PREFIX, state))
         except RuntimeError as error:
             raise ConfigurationError(
-                "the embedder must be one windowed_transformer, with the encoder and the "
-                "word_shapes of the model in start_from"
+                "the embedder must be one windowed_transformer, with the encoder, word_shapes "
+                "and block_roles of the model in start_from"
             ) from error
         for name, head in self._inherited.items():
             trained = _under(f"{HEADS_PREFIX}{name}.", state)

@@ -52,6 +52,7 @@ class Source:
         self.window: int = self._manifest["encoder"]["window"]
         self.tokenisation: str = self._manifest["encoder"]["tokenisation"]
         self.word_shapes: bool = self._description["word_shapes"]
+        self.block_roles: bool = self._manifest["encoder"].get("block_roles", False)
         self.heads: dict[str, dict[str, Any]] = self._description["heads"]
 
     def head_config(self, name: str) -> dict[str, Any]:
