@@ -90,15 +90,22 @@ class Analysis:
         options: The user's.
         useful_layers: Those that the command can use, or None for all. No other is computed
             unless `--layers` asks for it.
+        token_layers: Those that `--afresh` keeps of a document that has its own words.
     """
 
-    def __init__(self, options: Analysing, useful_layers: Collection[str] | None = None) -> None:
+    def __init__(
+        self,
+        options: Analysing,
+        useful_layers: Collection[str] | None = None,
+        token_layers: Collection[str] = (),
+    ) -> None:
         for name, value in _LIBRARY_SETTINGS.items():
             os.environ.setdefault(name, value)
         from discourse_plugins.runtime.analyzer import Analyzer
         from discourse_plugins.runtime.locate import locate
 
         self.options = options
+        self._token_layers = token_layers
         # Workers then get the very folder that a hub id stands for now.
         self.analyzer = analyzer = Analyzer(locate(options.model))
         useful = useful_layers or analyzer.layers
@@ -119,7 +126,8 @@ class Analysis:
         from discourse_plugins.runtime.analyzer import MAX_CHARACTERS
 
         if self.options.afresh:
-            document = document.only(*_ABOUT_THE_TEXT)
+            tokens = self._token_layers if document.words else ()
+            document = document.only(*_ABOUT_THE_TEXT, *tokens)
         if placeholders := _placeholders(document):
             document = document.replace(**dict.fromkeys(placeholders))
         if self.options.markup != AUTO and not document.has("markup"):

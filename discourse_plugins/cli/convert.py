@@ -15,7 +15,7 @@ def convert(
     *,
     reading: Reading,
 ) -> None:
-    """Convert rs3, rs4, dis, rsd, PDTB, CoNLL-2012, CoNLL-U, CSV and JSON files."""
+    """Convert rs3, rs4, dis, rsd, PDTB, CoNLL-2012, CoNLL-U, DISRPT, CSV and JSON files."""
     with Output(to, folder) as output:
         inputs = Inputs(paths, reading, output.refuse, output.note, file_by_file=True)
         output.protect(inputs.files())

@@ -18,7 +18,7 @@ import typer
 from discourse_plugins.cli.terminal import STANDARD_OUTPUT, print_message, print_result
 from discourse_plugins.errors import DiscourseError, InputError
 from discourse_plugins.formats.file_formats import FORMATS, WRITTEN_FORMATS, format_named_by
-from discourse_plugins.formats.files import write_document
+from discourse_plugins.formats.files import DocumentStream, write_document
 from discourse_plugins.formats.notes import without_place
 from discourse_plugins.formats.text import STANDARD_INPUT, AnyPath, write_all_atomically
 from discourse_plugins.structures.document import Document
@@ -73,6 +73,7 @@ class Output:
         self._names: Counter[str] = Counter()
         self._notes: Counter[str] = Counter()
         self._held: str | None = None
+        self._stream = DocumentStream(self.format)
 
     def __enter__(self) -> Self:
         return self
@@ -104,7 +105,7 @@ class Output:
             if self.folder is not None:
                 self._save(document, text, name or self.take_name(document.id))
             elif FORMATS[self.format].holds_many:
-                print_result(text)
+                print_result(self._stream.continued(text))
             elif self._held is not None:
                 raise typer.BadParameter(
                     f"{self.format} holds one document a file, and there are more. Add -o DIR."

@@ -16,7 +16,7 @@ from discourse_plugins.cli.options import with_option_groups
 from discourse_plugins.cli.output import FolderOption, Format, FormatOption, Output
 from discourse_plugins.cli.progress import ProgressBar
 from discourse_plugins.cli.resume import ResumeRecord
-from discourse_plugins.errors import DiscourseError
+from discourse_plugins.errors import DiscourseError, InputError
 from discourse_plugins.formats.file_formats import FORMATS
 from discourse_plugins.formats.text import remove_drafts
 
@@ -39,7 +39,7 @@ def parse(
             "it needs -o DIR, a folder for results alone", param_hint="--resume"
         )
     held = FORMATS[to].layers
-    analysis = Analysis(analysing, held)
+    analysis = Analysis(analysing, held, FORMATS[to].token_layers)
     if held and not set(held) & set(analysis.layers):
         raise typer.BadParameter(f"{to} holds none of the model's chosen layers", param_hint="--to")
     with Output(to, folder) as output, ResumeRecord(folder) if folder else nullcontext() as record:
@@ -71,6 +71,11 @@ def _tasks(
     """What is left to analyse. A task's context is its result's name and its digest."""
     for file, given in inputs.with_places():
         try:
+            if output.format == "rels" and given.has("unit_pairs"):
+                raise InputError(
+                    "this model does not label given pairs of units",
+                    remedy="Train a sense classifier for that, as docs/disrpt.md shows.",
+                )
             document = analysis.prepared(given)
         except DiscourseError as error:
             error.file, error.cause = file, f"{given.id}: {error.cause}"

@@ -1,12 +1,15 @@
-"""CoNLL-U, the format of Universal Dependencies, with CorefUD's entities and DISRPT's EDUs."""
+"""CoNLL-U, the format of Universal Dependencies, with CorefUD's entities and DISRPT's labels."""
 
 from discourse_plugins.formats.conllu_reader import read_conllu
 from discourse_plugins.formats.conllu_writer import write_conllu
 
 __all__ = ["HELD_LAYERS", "OPENING", "read_conllu", "write_conllu"]
 
-# Unlike the tree formats, this one needs no EDUs, so none are to be made up for it.
-HELD_LAYERS = ("sentences", "words", "word_tags", "edus", "clusters", "mentions")
+# Of the relations, it holds only the connectives.
+HELD_LAYERS = (
+    *("sentences", "words", "word_tags", "clusters", "mentions"),
+    *("edus", "connectives", "relations"),
+)
 # A comment that only this format has tells even a file whose first row is far down. Otherwise it
 # is the first row, whose last column is not rsd's and whose HEAD is followed by no `_r` or `_m`.
 OPENING = (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import chain
 
 from discourse_plugins.errors import DiscourseError
 from discourse_plugins.formats import conllu_rows as column
@@ -11,7 +11,6 @@ from discourse_plugins.formats.conllu_entities import DECLARATION_KEY, read_enti
 from discourse_plugins.formats.conllu_rows import (
     MULTIWORD,
     NO_VALUE,
-    Row,
     Sentence,
     all_rows,
     comment_key,
@@ -19,9 +18,9 @@ from discourse_plugins.formats.conllu_rows import (
     split_documents,
 )
 from discourse_plugins.formats.conllu_text import SPACING_KEYS, RunningText, running_text
+from discourse_plugins.formats.disrpt_labels import read_connectives, read_edus, remove_labels
 from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.span import Offsets
 
 # The row of `word_tags` that keeps each column. Models learn a row `head`, which is a distance.
 COLUMN_TAGS = {
@@ -45,7 +44,7 @@ def read_conllu(
     note: Note = ignore,
     on_error: Callable[[DiscourseError], None] | None = None,
 ) -> Iterator[Document]:
-    """Read a CoNLL-U file.
+    """Read a CoNLL-U file, or one of DISRPT's .tok files.
 
     Args:
         text: The file's text.
@@ -54,10 +53,11 @@ def read_conllu(
         on_error: Takes the error of a faulty document, which then costs only itself.
 
     Returns:
-        Each document, with its sentences and words, its columns in `word_tags`, EDUs if it has
-        DISRPT's `Seg=B-seg`, and clusters and mentions if it has CorefUD's `Entity=`.
+        Each document, with its sentences and words, its columns in `word_tags`, EDUs and
+        connectives if it has DISRPT's `Seg=` and `Conn=`, and clusters and mentions if it has
+        CorefUD's `Entity=`.
     """
-    declaration = None  # it holds to the end of the file
+    declaration = None  # A declaration holds until the end of the file.
     for position, (name, lines) in enumerate(split_documents(text), 1):
         name = name or (id if position == 1 else f"{id}-{position}")
         try:
@@ -78,10 +78,11 @@ def _document(sentences: list[Sentence], id: str, declaration: str | None, note:
     entities = read_entities(rows, running.words, declaration, note)
     is_declared = bool(sentences and sentences[0].comment(DECLARATION_KEY))
     has_coreference = bool(entities) or is_declared
-    edus = _edus(rows, running.words)
+    edus = read_edus(rows, running.words)
+    connectives = read_connectives(running.word_rows, running.words, note)
     for row in rows:
         row.remove_misc(*SPACING_KEYS)
-        remove_segment_mark(row)
+        remove_labels(row)
     return Document(
         running.text,
         id,
@@ -89,6 +90,7 @@ def _document(sentences: list[Sentence], id: str, declaration: str | None, note:
         words=running.words,
         word_tags=_word_tags(sentences, running) or None,
         edus=edus,
+        connectives=connectives,
         clusters=[each for each in entities if len(each) > 1] if has_coreference else None,
         mentions=sorted(set(chain(*entities))) if has_coreference else None,
     )
@@ -101,27 +103,6 @@ def _is_unbroken(sentences: Sequence[Sentence]) -> bool:
         and sentences[0].comment("text", "sent_id") is None
         and all(row.cells[column.HEAD] == NO_VALUE for row in sentences[0].rows)
     )
-
-
-def _edus(rows: Sequence[Row], words: Sequence[Offsets]) -> list[Offsets] | None:
-    firsts = {row.words[0] for row in rows if row.kind == column.WORD and _opens_edu(row)}
-    if not firsts:
-        return None
-    edges = sorted({0, *firsts, len(words)})
-    return [(words[first][0], words[end - 1][1]) for first, end in pairwise(edges)]
-
-
-def _opens_edu(row: Row) -> bool:
-    """DISRPT wrote `BeginSeg=Yes` until 2023."""
-    return (row.misc("Seg") or "").lower() == "b-seg" or row.misc("BeginSeg") == "Yes"
-
-
-def remove_segment_mark(row: Row) -> None:
-    """DISRPT 2023's `Seg=B-Conn` marks a connective, and stays."""
-    if "Seg" in row.cells[column.MISC]:
-        row.remove_misc("BeginSeg")
-        if (row.misc("Seg") or "").lower() in ("b-seg", "i-seg", "o"):
-            row.remove_misc("Seg")
 
 
 def _word_tags(sentences: Sequence[Sentence], running: RunningText) -> dict[str, list[str]]:
@@ -140,7 +121,9 @@ def _word_tags(sentences: Sequence[Sentence], running: RunningText) -> dict[str,
             if row.kind == column.WORD and row is word_rows[row.words[0]]:
                 word = row.words[0]
             else:
-                other_rows[word].append("\t".join(row.cells))
+                # A multiword token goes with its first word, and other rows with the word before.
+                owner = row.words[0] if row.kind == MULTIWORD else word
+                other_rows[owner].append("\t".join(row.cells))
     for name, lines in (COMMENTS_TAG, comments), (OTHER_ROWS_TAG, other_rows):
         tags[name] = ["\n".join(own) or NO_VALUE for own in lines]
     return {name: row for name, row in tags.items() if set(row) - {NO_VALUE}}

@@ -48,6 +48,10 @@ class Row:
             cells = [cell.strip(" ") or NO_VALUE for cell in cells]
         return cls(cells, id[2] or WORD, int(id[1]), int(id[3] or 0), line)
 
+    def renumber(self, number: int, last: int = 0) -> None:
+        self.number, self.last = number, last
+        self.cells[ID] = f"{number}{self.kind}{last}" if self.kind else str(number)
+
     def misc(self, key: str) -> str | None:
         """The value of `key=` in the last column."""
         if key in self.cells[MISC]:

@@ -56,6 +56,7 @@ def running_text(sentences: Sequence[Sentence], note: Note) -> RunningText:
                     words.append((start, start := max(cut, start + 1)))
                     word_rows.append(row)
                 row.words = len(words) - 1, len(words)
+            token.words = own_rows[0].words[0], len(words)
             gap = _gap_after(token, shown_gaps.get(place))
         sentence_spans.append((words[first_word][0], end))
         _place_empty_nodes(sentence, first_word)

@@ -21,7 +21,6 @@ from discourse_plugins.formats.conllu_reader import (
     COMMENTS_TAG,
     FORM_TAG,
     OTHER_ROWS_TAG,
-    remove_segment_mark,
 )
 from discourse_plugins.formats.conllu_rows import (
     EMPTY_NODE,
@@ -35,9 +34,10 @@ from discourse_plugins.formats.conllu_rows import (
     comment_key,
 )
 from discourse_plugins.formats.conllu_text import NEW_PARAGRAPH, SPACING_KEYS, escaped
+from discourse_plugins.formats.disrpt_labels import add_labels
 from discourse_plugins.formats.edu_text import printable
 from discourse_plugins.formats.notes import Note, ignore
-from discourse_plugins.formats.tokens import cut_at_edges, tokenise
+from discourse_plugins.formats.tokens import written_words
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import PARAGRAPH_BREAK, Offsets
 
@@ -56,7 +56,7 @@ def write_conllu(document: Document, note: Note = ignore) -> str:
     Returns:
         The file's text.
     """
-    words = _words(document, note)
+    words = written_words(document, note)
     if lost := [name for name in document.word_tags if name not in _HELD_TAGS]:
         note(f"left out: the word tags {', '.join(lost)}")
     if words and not document.sentences:
@@ -65,38 +65,25 @@ def write_conllu(document: Document, note: Note = ignore) -> str:
     grouped = groupby(range(len(words)), lambda index: bisect_right(edges, words[index][0]))
     sentences, word_rows = [], []
     for _, indices in grouped:
-        sentence, own_rows = _sentence(document, words, list(indices), note)
+        sentence, own_rows = sentence_of(document, words, list(indices), note)
         sentences.append(sentence)
         word_rows += own_rows
-    id = printable(document.id, note)
     if sentences:
-        _mark_edus(document, words, word_rows)
+        add_labels(document, words, word_rows, note)
         _mark_entities(document, words, sentences, word_rows, note)
-        _mark_text(document.text, id, words, sentences)
-    lines = [f"# newdoc id = {id}" if id else "# newdoc"]
+        _mark_text(document.text, printable(document.id, note), words, sentences)
+    lines = [document_comment(document, note)]
     for sentence in sentences:
         lines += [*sentence.comments, *("\t".join(row.cells) for row in sentence.rows), ""]
     return "".join(f"{line}\n" for line in lines)
 
 
-def _words(document: Document, note: Note) -> Sequence[Offsets]:
-    text = document.text
-    spans = [*document.sentences, *document.edus, *document.mentions, *chain(*document.clusters)]
-    if document.words:
-        if len(cut_at_edges(text, document.words, spans)) > len(document.words):
-            note("a sentence, EDU or mention that ends inside a word is moved to the word's edge")
-        return document.words
-    tokens = cut_at_edges(text, tokenise(text), spans)
-    if not document.sentences:
-        return tokens
-    # What no unit holds, such as markup, is no token. It is kept with the spacing.
-    is_held = bytearray(len(text))
-    for start, end in spans:
-        is_held[start:end] = b"\1" * (end - start)
-    return [token for token in tokens if is_held[token[0]]]
+def document_comment(document: Document, note: Note) -> str:
+    id = printable(document.id, note)
+    return f"# newdoc id = {id}" if id else "# newdoc"
 
 
-def _sentence(
+def sentence_of(
     document: Document, words: Sequence[Offsets], indices: Sequence[int], note: Note
 ) -> tuple[Sentence, list[Row]]:
     """The sentence of these words as `word_tags` has it, and the row of each word."""
@@ -117,10 +104,18 @@ def _sentence(
         row = Row([_cell(cell, note) for cell in cells], WORD, number, words=(index, index + 1))
         rows.append(row)
         word_rows.append(row)
+        # These rows are numbered anew, because the sentences may not be those of their file.
         for other in map(Row.parse, lines(OTHER_ROWS_TAG, index)):
-            place = index + (other.number > 0)
-            other.words = (place, place) if other.kind == EMPTY_NODE else row.words
-            number += other.kind == WORD
+            other.words = row.words
+            if other.kind == MULTIWORD:
+                other.renumber(row.number, row.number + other.last - other.number)
+            elif other.kind == EMPTY_NODE:
+                is_after = other.number > 0
+                other.words = index + is_after, index + is_after
+                other.renumber(number if is_after else number - 1, other.last)
+            else:
+                number += 1
+                other.renumber(number)
             rows.append(other)
     rows.sort(key=lambda row: (row.number, (MULTIWORD, WORD, EMPTY_NODE).index(row.kind), row.last))
     comments = [
@@ -135,16 +130,6 @@ def _cell(value: str, note: Note) -> str:
     if (cell := printable(value, note).replace("\t", " ")) != value and len(value.split()) > 1:
         note("a tab or line break inside a word or tag is written as a space")
     return cell or NO_VALUE
-
-
-def _mark_edus(document: Document, words: Sequence[Offsets], word_rows: Sequence[Row]) -> None:
-    ends = [end for _, end in words]
-    firsts = {bisect_right(ends, edu.start) for edu in document.edus}
-    for index, row in enumerate(word_rows):
-        remove_segment_mark(row)
-        if firsts:
-            row.remove_misc("Seg")
-            row.add_misc("Seg", "B-seg" if index in firsts else "O")
 
 
 def _mark_entities(

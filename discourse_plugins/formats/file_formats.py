@@ -42,6 +42,9 @@ class FileFormat:
         overrules: The extensions of other formats that the opening counts for more than.
         needs_edus: Whether it holds text only as EDUs.
         holds_many: Whether written documents may follow one another in one file.
+        token_layers: The layers that make its rows. Where the input has its own words, `--afresh`
+            keeps these, so that a scorer can compare the two files row by row.
+        has_header: Whether its first line names the columns, and stands once for many documents.
         is_streamed: Whether it is read line by line, and so is known by its first line.
         is_annotated: False for texts that are yet to be analysed. A corpus's folder often has
             some beside its annotations, and only a command that analyses reads them there.
@@ -56,6 +59,8 @@ class FileFormat:
     overrules: tuple[str, ...] = ()
     needs_edus: bool = False
     holds_many: bool = False
+    token_layers: tuple[str, ...] = ()
+    has_header: bool = False
     is_streamed: bool = False
     is_annotated: bool = True
 
@@ -122,12 +127,20 @@ _FORMATS = (
     ),
     FileFormat(
         "rs3",
-        (".rs3", ".rs4"),
+        (".rs3",),
         read=_read_rs3,
         write=_lazy("rs3:write_rs3"),
         layers=(*_TREE_LAYERS, "inventory"),
         needs_edus=True,
         opening=r"(?:<[?!][\s\S]*?)?<rst[\s>]",
+    ),
+    FileFormat(
+        "rs4",
+        (".rs4",),
+        read=_read_rs3,
+        write=_lazy("rs4_writer:write_rs4"),
+        layers=(*_TREE_LAYERS, "inventory", "signals", "secondary_edges", "relations"),
+        needs_edus=True,
     ),
     FileFormat(
         "dis",
@@ -147,6 +160,28 @@ _FORMATS = (
         opening=conllu.OPENING,
         overrules=(".conll", ".txt"),
         holds_many=True,
+        token_layers=("words", "word_tags", "sentences"),
+    ),
+    FileFormat(
+        "tok",
+        (".tok",),
+        read=_many_documents("conllu:read_conllu"),
+        write=_lazy("tok:write_tok"),
+        layers=("words", "edus", "connectives", "relations"),
+        holds_many=True,
+        token_layers=("words", "word_tags"),
+    ),
+    FileFormat(
+        "rels",
+        (".rels",),
+        read=_many_documents("rels:read_rels"),
+        write=_lazy("rels_writer:write_rels"),
+        layers=("unit_pairs", "sentences", "words", *_TREE_LAYERS, "relations"),
+        opening=r"doc\tunit1_toks\t",
+        overrules=(".tsv", ".txt"),
+        holds_many=True,
+        has_header=True,
+        token_layers=("words", "sentences"),
     ),
     FileFormat(
         "rsd",

@@ -100,6 +100,22 @@ def write_document(document: Document, format: str = "json", on_note: Note = ign
     return text
 
 
+class DocumentStream:
+    """Written documents of one `format` that follow one another in a file."""
+
+    def __init__(self, format: str) -> None:
+        self._has_header = FORMATS[format].has_header
+        self._header = ""
+
+    def continued(self, text: str) -> str:
+        """The next document's `text`, without its header if the file has that already."""
+        if not self._has_header:
+            return text
+        header, _, rows = text.partition("\n")
+        is_repeated, self._header = header == self._header, header
+        return rows if is_repeated else text
+
+
 def is_folder(path: AnyPath) -> bool:
     """Whether the path is a folder. `-` is standard input, even beside a folder of that name."""
     return os.fspath(path) != STANDARD_INPUT and os.path.isdir(path)
@@ -190,7 +206,7 @@ def read_file(
             else:
                 file.text()  # a wrong encoding would hide the opening of any format
                 raise FormatError(
-                    "this is not rs3, rs4, dis, rsd, PDTB, CoNLL, CoNLL-U, CSV or JSON",
+                    "this is not rs3, rs4, dis, rsd, PDTB, CoNLL, CoNLL-U, DISRPT, CSV or JSON",
                     remedy="If it is plain text, analyse it with `discourse parse`.",
                 )
     except DiscourseError as error:

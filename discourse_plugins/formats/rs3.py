@@ -1,35 +1,30 @@
-"""The XML of rstWeb and RSTTool: rs3, and rs4 less its signals and secondary edges."""
+"""The XML of rstWeb and RSTTool: rs3, and rs4 with its signals and secondary edges."""
 
 from __future__ import annotations
 
 import re
-from html import escape
 from xml.parsers import expat
 
 from discourse_plugins.errors import FormatError
-from discourse_plugins.formats.edu_text import (
-    document_of,
-    one_line,
-    printable,
-    without_inner_satellites,
-    written_edus,
-    written_tree,
-)
+from discourse_plugins.formats.edu_text import document_of, one_line
 from discourse_plugins.formats.notes import Note, ignore
-from discourse_plugins.formats.rs3_tree import SEGMENT, Node, branches_of, nodes_of
+from discourse_plugins.formats.rs3_tree import (
+    PARAGRAPH_COMMENT,
+    PARAGRAPH_MARK,
+    SEGMENT,
+    Node,
+    branches_of,
+)
+from discourse_plugins.formats.rs3_writer import write_rs3
+from discourse_plugins.formats.rs4_reader import Element, erst_layers
 from discourse_plugins.formats.text import BOM, to_bytes
 from discourse_plugins.structures.annotated_tree import SPAN, DeclaredRelation
 from discourse_plugins.structures.document import Document
 
-PARAGRAPH_MARK = re.compile("(?<!#)#####(?!#)")
+__all__ = ["declares_encoding", "read_rs3", "write_rs3"]
 
-# rs3 has no paragraphs, and `#####` would show in the editors as text. So ours are listed in a
-# comment after the tree, and a file that has this comment keeps `#####` as text.
-_PARAGRAPH_COMMENT = "paragraphs start at segments:"
-# The editors need a relation of each kind.
-_STAND_INS = (DeclaredRelation("elaboration", False), DeclaredRelation("joint", True))
 _OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf-?8)""", re.IGNORECASE)
-_NOT_KEPT = {"signal": "signals", "secedge": "secondary edges", "schema": "schemas"}
+_ERST_TAGS = {"secedge", "secedges", "signal", "signals"}
 
 
 def declares_encoding(xml: bytes) -> bool:
@@ -47,7 +42,8 @@ def read_rs3(text: str | bytes, id: str = "", note: Note = ignore) -> Document:
         note: Is told what was left out.
 
     Returns:
-        A document with EDUs, the tree and the declared relations.
+        A document with EDUs, the tree and the declared relations, and from rs4 its signals and
+        secondary edges.
     """
     file = _Rs3File(text, note)
     segments = [node for node in file.nodes if node.kind == SEGMENT]
@@ -58,10 +54,13 @@ def read_rs3(text: str | bytes, id: str = "", note: Note = ignore) -> Document:
         edus = [PARAGRAPH_MARK.split("".join(node.text)) for node in segments]
     else:
         edus = [[""] * (n.id in file.paragraph_starts) + ["".join(n.text)] for n in segments]
-    return document_of(edus, id, note).replace(
+    document = document_of(edus, id, note).replace(
         annotated_rst=branches_of(file.nodes, file.inventory, note),
         inventory=dict.fromkeys(file.inventory),
     )
+    if not file.tags & _ERST_TAGS:
+        return document
+    return document.replace(**erst_layers(document, file.nodes, file.edges, file.signals, note))
 
 
 class _Rs3File:
@@ -72,8 +71,10 @@ class _Rs3File:
         self.inventory: list[DeclaredRelation] = []
         self.schemas: set[str] = set()
         self.paragraph_starts: set[str] | None = None
+        self.edges: list[Element] = []
+        self.signals: list[Element] = []
         self._note = note
-        self._tags: set[str] = set()
+        self.tags: set[str] = set()
         self._segment: Node | None = None
         data = text if isinstance(text, bytes) else to_bytes(text.removeprefix(BOM))
         # Nothing may stand before an XML declaration.
@@ -102,7 +103,7 @@ class _Rs3File:
                 remedy="Write a bare & as &amp; and a bare < as &lt;." if in_text else None,
                 line=error.lineno + self._lines_before,
             ) from None
-        if "body" not in self._tags:
+        if "body" not in self.tags:
             raise FormatError("there is no <body>")
 
     @property
@@ -114,16 +115,19 @@ class _Rs3File:
             return one_line(attributes.get(name, ""))
 
         tag = tag.lower()
-        if not self._tags and tag != "rst":
+        if not self.tags and tag != "rst":
             raise FormatError(f"the root element is <{tag}>, not <rst>", line=self._line)
-        if tag in _NOT_KEPT and tag not in self._tags:
-            self._note(f"left out: {_NOT_KEPT[tag]}")
-        self._tags.add(tag)
+        if tag == "schema" and tag not in self.tags:
+            self._note("left out: schemas")
+        self.tags.add(tag)
         if tag == "rel" and value("type"):
             multinuclear = value("type").lower() == "multinuc"
             self.inventory.append(DeclaredRelation(value("name"), multinuclear))
         elif tag == "rel":
             self.schemas.add(value("name").lower())
+        elif tag in ("secedge", "signal"):
+            elements = self.edges if tag == "secedge" else self.signals
+            elements.append({name: value(name) for name in attributes})
         elif tag in (SEGMENT, "group"):
             if not value("id"):
                 raise FormatError(f"a {tag} has no id", line=self._line)
@@ -145,7 +149,7 @@ class _Rs3File:
             self._note("left out: text outside every segment")
 
     def _comment(self, comment: str) -> None:
-        _, found, ids = comment.partition(_PARAGRAPH_COMMENT)
+        _, found, ids = comment.partition(PARAGRAPH_COMMENT)
         if found:
             self.paragraph_starts = set(ids.split())
 
@@ -155,43 +159,3 @@ class _Rs3File:
             remedy="Write its text in its place.",
             line=self._line,
         )
-
-
-def write_rs3(document: Document, note: Note = ignore) -> str:
-    edus = written_edus(document, note)
-    declared = [
-        DeclaredRelation(printable(entry.name, note), entry.multinuclear)
-        for entry in document.inventory
-    ]
-    branches = without_inner_satellites(written_tree(document, note), note)
-    nodes, used = nodes_of(branches, len(edus), [*declared, *_STAND_INS], note)
-    declared += used
-    kinds = {entry.multinuclear for entry in declared}
-    declared += (entry for entry in _STAND_INS if entry.multinuclear not in kinds)
-
-    lines = ["<rst>", "\t<header>", "\t\t<relations>"]
-    for entry in dict.fromkeys(declared):
-        kind = "multinuc" if entry.multinuclear else "rst"
-        lines.append(f'\t\t\t<rel name="{_escaped(entry.name, True)}" type="{kind}"/>')
-    lines += "\t\t</relations>", "\t</header>", "\t<body>"
-    texts = [" ".join(filter(None, pieces)) for pieces in edus]
-    for index, node in enumerate(nodes):
-        link = f' parent="{node.parent}" relname="{_escaped(node.relation, True)}"'
-        link = link if node.parent else ""
-        if node.kind == SEGMENT:
-            lines.append(f'\t\t<segment id="{node.id}"{link}>{_escaped(texts[index])}</segment>')
-        else:
-            lines.append(f'\t\t<group id="{node.id}" type="{node.kind}"{link}/>')
-    lines += "\t</body>", "</rst>"
-
-    if any(len(list(filter(None, pieces))) > 1 for pieces in edus):
-        note("left out: paragraph breaks inside an EDU")
-    starts = [str(number) for number, pieces in enumerate(edus, 2) if not pieces[-1]]
-    if starts or any(map(PARAGRAPH_MARK.search, texts)):
-        lines.append(f"<!-- {_PARAGRAPH_COMMENT} {' '.join(['1', *starts])} -->")
-    return "\n".join(lines) + "\n"
-
-
-def _escaped(text: str, attribute: bool = False) -> str:
-    text = escape(text, quote=False)
-    return text.replace('"', "&quot;").replace("\t", "&#9;") if attribute else text

@@ -5,6 +5,7 @@ In rs3 a satellite points at its nucleus, and a nucleus at the group above it.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -16,11 +17,18 @@ from discourse_plugins.structures.annotated_tree import SPAN, Branch, Child, Dec
 from discourse_plugins.structures.span import Offsets
 
 SEGMENT = "segment"
+PARAGRAPH_MARK = re.compile("(?<!#)#####(?!#)")
+# rs3 has no paragraphs, and `#####` would show in the editors as text. So ours are listed in a
+# comment after the tree, and a file that has this comment keeps `#####` as text.
+PARAGRAPH_COMMENT = "paragraphs start at segments:"
 
 
 @dataclass(slots=True, eq=False)
 class Node:
-    """A segment, or a group whose `kind` is `span` or `multinuc`. A root has no `parent`."""
+    """A segment, or a group whose `kind` is `span` or `multinuc`. A root has no `parent`.
+
+    `span` is the EDUs that a signal or a secondary edge means by this node, once the tree is known.
+    """
 
     id: str
     kind: str
@@ -28,6 +36,7 @@ class Node:
     relation: str = ""
     line: int | None = None
     text: list[str] = field(default_factory=list)
+    span: Offsets | None = None
 
     def error(self, fault: str, remedy: str | None = None) -> FormatError:
         name = SEGMENT if self.kind == SEGMENT else "group"
@@ -37,12 +46,13 @@ class Node:
 def branches_of(
     nodes: Sequence[Node], inventory: Sequence[DeclaredRelation], note: Note
 ) -> tuple[Branch, ...]:
-    """Groups that add no level, or hold no text, are dropped."""
+    """The tree, less groups that add no level or hold no text. It also sets each node's `span`."""
     multinuclear = {entry.name.lower() for entry in inventory if entry.multinuclear}
     mononuclear = {entry.name.lower() for entry in inventory if not entry.multinuclear}
     order, children = _parents_first(nodes)
     segments = (node for node in nodes if node.kind == SEGMENT)
-    # Starts as each segment's own EDU; becomes all that a node covers, satellites included.
+    # At first this has each segment's own EDU, and in the end all that each node covers with its
+    # satellites.
     spans = {node: (index, index + 1) for index, node in enumerate(segments)}
     branches: list[Branch] = []
     for node in reversed(order):
@@ -50,6 +60,7 @@ def branches_of(
         if not below:
             if node not in spans:
                 note("left out: a group that holds no segment")
+            node.span = spans.get(node)
             continue
         nuclei = _nuclei(node, below, multinuclear, mononuclear, note)
         parts = [Child(spans[child], child in nuclei, child.relation) for child in below]
@@ -64,6 +75,9 @@ def branches_of(
                 )
         branches += _branches(parts, note)
         spans[node] = parts[0].span[0], parts[-1].span[1]
+        # A node's own relation holds of its satellites too. A mere nucleus stands for itself.
+        own = [part for part in parts if part.nuclear] if node.relation == SPAN else parts
+        node.span = own[0].span[0], own[-1].span[1]
     return parents_first(branches)
 
 
@@ -83,7 +97,7 @@ def _parents_first(nodes: Sequence[Node]) -> tuple[list[Node], dict[Node, list[N
             order.append(node)
         else:
             raise node.error(f"has the parent {node.parent}, which is missing")
-    for node in order:  # grows as it goes
+    for node in order:  # The list grows while it is walked.
         order += children[node]
     if len(order) < len(nodes):
         seen = set(order)
@@ -133,7 +147,7 @@ def nodes_of(
 
     No satellite may stand between two nuclei: see `without_inner_satellites`.
     """
-    nodes = [Node(str(number), SEGMENT) for number in range(1, edu_count + 1)]
+    nodes = [Node(str(edu + 1), SEGMENT, span=(edu, edu + 1)) for edu in range(edu_count)]
     by_span: dict[Offsets, Node] = {(index, index + 1): node for index, node in enumerate(nodes)}
     used: set[DeclaredRelation] = set()
     multinuclear = {entry.name.lower() for entry in inventory if entry.multinuclear} | {
@@ -163,6 +177,7 @@ def nodes_of(
             core = by_span[nuclei[0].span]
         else:
             core = group("multinuc")
+            core.span = nuclei[0].span[0], nuclei[-1].span[1]
             for child in nuclei:
                 attach(child, core)
         if satellites := [child for child in branch.children if not child.nuclear]:
@@ -172,5 +187,5 @@ def nodes_of(
             for child in satellites:
                 attach(child, core)
             core = cover(core)
-        by_span[branch.span] = core
+        by_span[branch.span], core.span = core, branch.span
     return nodes, sorted(used, key=lambda entry: (entry.multinuclear, entry.name))

@@ -1,19 +1,41 @@
-"""Tokens for a document that has none of its own, for the formats that list words."""
+"""The tokens of a document, for the formats that list words."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, pairwise
 
+from discourse_plugins.formats.notes import Note
+from discourse_plugins.structures.connectives import connective_spans
+from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import HAN_AND_KANA, VISIBLE, Offsets, strip_span
 
 _UNSPACED = re.compile(f"[{HAN_AND_KANA}]")
 # This reads the kinds that `_kind` gives: `a` a letter, `9` a digit, `^` a combining mark.
 _TOKEN = re.compile(r"[a9](?:[a9^]|[-.](?=[a9])|(?<=9),(?=9))*|\.+|-+|[^ ]\^*")
+
+
+def written_words(document: Document, note: Note) -> Sequence[Offsets]:
+    """The document's own `words`, or else tokens that are cut at the edges of its spans."""
+    text = document.text
+    spans = [*document.sentences, *document.edus, *document.mentions, *chain(*document.clusters)]
+    spans += connective_spans(document) or ()
+    if document.words:
+        if len(cut_at_edges(text, document.words, spans)) > len(document.words):
+            note("a sentence, EDU or mention that ends inside a word is moved to the word's edge")
+        return document.words
+    tokens = cut_at_edges(text, tokenise(text), spans)
+    if not document.sentences:
+        return tokens
+    # What no unit holds, such as markup, is no token.
+    is_held = bytearray(len(text))
+    for start, end in spans:
+        is_held[start:end] = b"\1" * (end - start)
+    return [token for token in tokens if is_held[token[0]]]
 
 
 def tokenise(text: str) -> list[Offsets]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from discourse_plugins.structures.annotated_tree import Branch, DeclaredRelation, binarise
 from discourse_plugins.structures.block import MARKUP_LANGUAGES, Block
+from discourse_plugins.structures.erst import SecondaryEdge, Signal
 from discourse_plugins.structures.joining import gap_between
 from discourse_plugins.structures.layers import LAYERS
 from discourse_plugins.structures.outline import outline
@@ -23,6 +24,7 @@ from discourse_plugins.structures.span import (
     strip_span,
 )
 from discourse_plugins.structures.tree import RstNode
+from discourse_plugins.structures.unit_pair import UnitPair
 
 # A link of coreference is used when it is more likely right than wrong.
 DEFAULT_THRESHOLD = 0.5
@@ -50,6 +52,8 @@ class Document:
     - `words`, `word_tags`, `mentions`, `parses`: a corpus's own tokens, named rows of one tag
       for each of them, all referring expressions (singletons too), and one bracketed
       constituency tree a sentence.
+    - `signals`, `secondary_edges`: what eRST adds to the tree.
+    - `connectives`, `unit_pairs`: DISRPT's connectives, and the rows of its .rels files.
     """
 
     text: str
@@ -63,6 +67,8 @@ class Document:
     rst: tuple[RstNode, ...]
     annotated_rst: tuple[Branch, ...]
     inventory: tuple[DeclaredRelation, ...]
+    secondary_edges: tuple[SecondaryEdge, ...]
+    signals: tuple[Signal, ...]
     relations: tuple[Relation, ...]
     clusters: tuple[tuple[Span, ...], ...]
     cluster_confidences: tuple[tuple[float | None, ...], ...]
@@ -71,6 +77,8 @@ class Document:
     words: tuple[Span, ...]
     word_tags: dict[str, tuple[str, ...]]
     parses: tuple[str, ...]
+    connectives: tuple[Span, ...]
+    unit_pairs: tuple[UnitPair, ...]
 
     def __init__(self, text: str, id: str = "", **layers: Any) -> None:
         if unknown := [name for name in layers if name not in LAYERS]:

@@ -5,6 +5,10 @@ import json
 from typer.testing import CliRunner
 
 from discourse_plugins.cli.main import build_app
+from discourse_plugins.formats.files import HELD_LAYERS
+
+# A .rels file has only the text of its rows.
+TEXT_FORMATS = [format for format in HELD_LAYERS if format != "rels"]
 
 
 def run(command, *arguments, stdin=None):

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from discourse_plugins.cli.main import build_app
 from discourse_plugins.cli.output import Format
-from discourse_plugins.formats.files import HELD_LAYERS
 from discourse_plugins.formats.text import SIZE_LIMIT
+from tests.cli.commands import TEXT_FORMATS
 
 RS4 = """<rst><header><relations><rel name="cause" type="rst"/></relations></header><body>
 <segment id="1">We left</segment><segment id="2" parent="1" relname="cause">as it rained</segment>
@@ -43,10 +43,9 @@ def names(folder):
 
 
 def test_results_go_to_standard_output_and_notes_to_standard_error():
-    result = convert("in/a.rs4")
-    document = json.loads(result.stdout)
-    assert (result.exit_code, document["id"], document["text"]) == (0, "a", "We left as it rained")
-    assert result.stderr == "note: in/a.rs4: left out: signals\n"
+    result = convert("in/a.rs4", "--to", "rs3")
+    assert (result.exit_code, result.stdout[:5]) == (0, "<rst>")
+    assert result.stderr == "note: a: left out: signals\n"
 
 
 @pytest.mark.parametrize("format", ["json", "rs3", "dis", "rsd"])
@@ -68,7 +67,7 @@ def test_a_bad_file_in_a_folder_costs_only_itself():
         assert message in result.stderr
 
 
-@pytest.mark.parametrize("format", HELD_LAYERS)
+@pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_every_format_writes_an_empty_text_and_one_word(format):
     stdin = lines({"id": "a", "edus": ["Hello\ud800"]}, {"id": "b", "text": ""})
     assert convert("-", "--to", Format(format), "-o", "out", stdin=stdin).exit_code == 0
@@ -90,7 +89,7 @@ def test_a_layer_that_the_format_cannot_hold_is_named():
 
 
 def test_a_repeated_note_is_counted():
-    assert convert(*["in/a.rs4"] * 10).stderr.splitlines()[3:] == [
+    assert convert(*["in/a.rs4"] * 10, "--to", "rs3", "-o", "out").stderr.splitlines()[3:] == [
         "note: 7 more: left out: signals"
     ]
 

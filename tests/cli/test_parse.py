@@ -13,13 +13,13 @@ from typer.testing import CliRunner
 
 from discourse_plugins.cli.main import build_app
 from discourse_plugins.cli.output import Output
-from discourse_plugins.formats.files import HELD_LAYERS, read_documents
+from discourse_plugins.formats.files import read_documents
 from discourse_plugins.formats.json_format import from_json
 from discourse_plugins.runtime.analyzer import MAX_CHARACTERS
 from discourse_plugins.runtime.locate import BUNDLED
 from discourse_plugins.runtime.manifest import MANIFEST
 from discourse_plugins.runtime.model_folder import ModelFolder
-from tests.cli.commands import lines, objects, run
+from tests.cli.commands import TEXT_FORMATS, lines, objects, run
 
 LAYERS = ("sentences", "edus", "rst", "inventory", "relations", "clusters")
 STORY = (
@@ -112,7 +112,7 @@ def test_text_as_people_save_it_is_analysed_as_clean_text_is(text):
     assert analysis(text) == analysis(STORY)
 
 
-@pytest.mark.parametrize("format", HELD_LAYERS)
+@pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_every_format_and_the_viewer_take_one_word_and_a_blank_text(format):
     texts = {"a": "Hello", "b": STORY, "c": "", "d": " \n", "e": "It rained."}
     stdin = lines(*({"id": id, "text": text} for id, text in texts.items()))
@@ -230,7 +230,7 @@ def test_rs3_declares_the_models_whole_inventory():
     assert (set(names), set(types)) == (set(settings["labels"]), {"rst", "multinuc"})
 
 
-@pytest.mark.parametrize("format", HELD_LAYERS)
+@pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_markup_stays_text(format):
     text = "Type <script>a & b</script> or\tx | y, to see it."
     assert parse("-", "--to", format, "-o", "out", stdin=text).exit_code == 0

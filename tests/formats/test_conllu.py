@@ -66,7 +66,7 @@ def test_every_layer_is_read():
         "markt",
         "Ida geht zum Markt, Bo auch.\n\nSie\t lacht\n",
     )
-    assert set(document.layers) == set(HELD_LAYERS)
+    assert set(document.layers) == set(HELD_LAYERS) - {"connectives", "relations"}
     assert texts(document.sentences) == ["Ida geht zum Markt, Bo auch.", "Sie\t lacht"]
     assert texts(document.edus) == ["Ida geht zum Markt,", "Bo auch.", "Sie\t lacht"]
     assert [texts(cluster) for cluster in document.clusters] == [["Ida", "Sie"]]

@@ -67,7 +67,7 @@ SAVED_AS = {
 def read(tmp_path):
     def read(name, content, **options):
         raw = tmp_path / "raw.txt"
-        raw.write_text(RAW + " ", options.get("encoding", "utf-8"))
+        raw.write_text(RAW + " ", options.get("encoding", "utf-8"), "replace")
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return list(read_documents(tmp_path / name, raw=raw, **options))
 

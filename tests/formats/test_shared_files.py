@@ -85,7 +85,7 @@ def test_gums_four_forms_agree_and_come_back_whole(gum, names):
         assert rs4.rst == binary.rst
         same_text = rs4.text == nary.text == binary.text == rsd.text
         assert same_text == (name.removeprefix("GUM_") not in TEXTS_THAT_DIFFER), name
-        assert read_rs3(write_document(rs4, "rs3"), name) == rs4
+        assert read_rs3(write_document(rs4, "rs4"), name) == rs4
         assert read_dis(write_document(nary, "dis"), name) == nary
         assert read_rsd(write_document(rsd, "rsd"), name) == rsd
 

@@ -12,11 +12,12 @@ import pytest
 from typer.testing import CliRunner
 
 from discourse_plugins.cli.main import build_app
-from discourse_plugins.formats.files import HELD_LAYERS, format_of, read_documents
+from discourse_plugins.formats.files import format_of, read_documents
 from discourse_plugins.formats.json_format import from_json
 from discourse_plugins.formats.pdtb import TYPES
+from tests.cli.commands import TEXT_FORMATS
 
-TREE_FORMATS = ("json", "rs3", "dis", "rsd")
+TREE_FORMATS = ("json", "rs3", "rs4", "dis", "rsd")
 
 
 @pytest.fixture(autouse=True)
@@ -50,19 +51,20 @@ def test_the_text_is_unchanged_and_every_offset_slices_it():
     assert [text[start:end] for start, end in document.edus] == edus
 
 
-@pytest.mark.parametrize("format", HELD_LAYERS)
+@pytest.mark.parametrize("format", TEXT_FORMATS)
 @pytest.mark.parametrize("text", ["Hello", "It rained."])
 def test_one_edu(format, text):
     (document,) = through(format, {"edus": [text], "rst": [], "clusters": []})
+    text = text.replace(".", " .") if format == "tok" else text
     assert (document.text, document.rst, document.clusters) == (text, (), ())
-    assert texts(document.edus) == ([text] if format in TREE_FORMATS else [])
+    assert texts(document.edus) == ([] if format in ("pdtb", "conll") else [text])
 
 
-@pytest.mark.parametrize("format", HELD_LAYERS)
+@pytest.mark.parametrize("format", TEXT_FORMATS)
 @pytest.mark.parametrize("blank", ["", " \r\n"])
 def test_a_blank_text_after_a_normal_one(format, blank):
     first, second = through(format, {"id": "a", "edus": ["We left."]}, {"id": "b", "text": blank})
-    assert (first.id, first.text) == ("a", "We left.")
+    assert (first.id, first.text) == ("a", "We left ." if format == "tok" else "We left.")
     assert (second.id, second.text.strip(), second.edus, second.words) == ("b", "", (), ())
 
 
@@ -85,7 +87,7 @@ def test_one_unreadable_file_among_a_thousand():
     assert message.startswith("error: in/500.dis:1: ")
 
 
-@pytest.mark.parametrize("format", HELD_LAYERS)
+@pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_nothing_long_is_cut_off(format):
     edus = ["x" * 5000, *(" ".join(["word"] * 2000) for _ in range(25))]
     (document,) = through(format, {"edus": edus})

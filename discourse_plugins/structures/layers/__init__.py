@@ -13,5 +13,14 @@ from discourse_plugins.structures.layers.layer import (
 __all__ = ["LAYERS", "Layer", "SpanLayer", "SpanMap", "register_layer"]
 
 # Layers are checked and written in the order in which they are registered.
-for _module in ("source", "segments", "trees", "relations", "coreference", "syntax"):
+for _module in (
+    "source",
+    "segments",
+    "trees",
+    "erst",
+    "relations",
+    "coreference",
+    "syntax",
+    "disrpt",
+):
     importlib.import_module(f"{__name__}.{_module}")
