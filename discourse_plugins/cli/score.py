@@ -1,6 +1,7 @@
 """`discourse score`: compare predicted documents with gold ones."""
 
 import json
+from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -10,12 +11,14 @@ import typer
 from discourse_plugins.cli.inputs import PATH_HELP, Inputs, Reading
 from discourse_plugins.cli.options import with_option_groups
 from discourse_plugins.cli.terminal import escaped, print_message, print_result
-from discourse_plugins.errors import DiscourseError, InputError
+from discourse_plugins.errors import DiscourseError, InputError, located
 from discourse_plugins.extensions import load_extensions
 from discourse_plugins.formats.notes import ignore
 from discourse_plugins.scoring.confusion_picture import draw_confusion, sense_confusion
+from discourse_plugins.scoring.label_sets import CLASSES, relation_names
 from discourse_plugins.scoring.report import score_documents
 from discourse_plugins.scoring.report_tables import report_tables
+from discourse_plugins.structures.document import Document
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -55,8 +58,8 @@ def score(
         )
     load_extensions()  # for their scorers
     report = score_documents(
-        Inputs([gold], reading, _stop, ignore),
-        Inputs([predicted], reading, _stop, ignore),
+        _documents(gold, reading, classes),
+        _documents(predicted, reading, classes),
         classes=classes,
         keep_linked=keep_linked,
         intervals=intervals,
@@ -81,6 +84,14 @@ def score(
         except OSError as error:
             cause = f"cannot be written: {error.strerror or error}"
             raise InputError(cause, file=confusion) from None
+
+
+def _documents(path: str, reading: Reading, classes: Classes | None) -> Iterator[Document]:
+    """Labels are checked as each document is read, while its file is still known."""
+    for file, document in Inputs([path], reading, _stop, ignore).with_places():
+        with located(file):
+            relation_names(document, CLASSES[classes] if classes else None)
+        yield document
 
 
 def _stop(error: DiscourseError) -> None:

@@ -35,6 +35,8 @@ def coreference_counts(gold: Document, predicted: Document) -> Counts:
 def cluster_counts(gold: Clusters, predicted: Clusters) -> Counts:
     """Counts for mentions given in any unit that the two sides share."""
     gold_mentions = {mention for cluster in gold for mention in cluster}
+    if shared_mentions := _in_several(gold):
+        gold, predicted = (_in_largest(side, shared_mentions) for side in (gold, predicted))
     gold, predicted = _once(gold, gold_mentions), _once(predicted, gold_mentions)
     entity_of = {mention: entity for entity, cluster in enumerate(gold) for mention in cluster}
     shared = Counter(
@@ -74,6 +76,21 @@ def measure_figures(counts: Counts, measure: str) -> dict[str, float]:
     )
     f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
     return {"precision": precision, "recall": recall, "f1": f1}
+
+
+def has_shared_mention(document: Document) -> bool:
+    """Whether some mention of the document is in two entities."""
+    return bool(_in_several(document.clusters))
+
+
+def _in_several(clusters: Clusters) -> set[Offsets]:
+    entities = Counter(mention for cluster in clusters for mention in set(cluster))
+    return {mention for mention, count in entities.items() if count > 1}
+
+
+def _in_largest(clusters: Clusters, mentions: set[Offsets]) -> Clusters:
+    """Keep each of these mentions only in its largest entity, whatever the entities' order."""
+    return _once(sorted(clusters, key=lambda cluster: (-len(cluster), sorted(cluster))), mentions)
 
 
 def _once(clusters: Iterable[Iterable[Offsets]], gold_mentions: set[Offsets]) -> Clusters:

@@ -1,4 +1,4 @@
-"""Whether two sides name their RST relations in the same way."""
+"""The names of RST relations as they are compared, and whether two sides use the same ones."""
 
 from __future__ import annotations
 
@@ -7,9 +7,22 @@ from contextlib import suppress
 
 from discourse_plugins.errors import FormatError
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.outline import edu_range
 from discourse_plugins.structures.relation_classes import gum_class, rst_dt_class
 
 CLASSES: dict[str, Callable[[str], str]] = {"gum": gum_class, "rst-dt": rst_dt_class}
+
+
+def relation_names(document: Document, class_of: Callable[[str], str] | None) -> list[str]:
+    """Each node's relation in lower case, or its class. A FormatError names a node with none."""
+    names = []
+    for node in document.rst:
+        try:
+            names.append((class_of(node.relation) if class_of else node.relation).lower())
+        except FormatError as error:
+            place = f"in document {document.id!r}, at the node over EDUs {edu_range(node.span)}"
+            raise FormatError(f"{place}, {error.cause}", remedy=error.remedy) from None
+    return names
 
 
 def label_mismatch(gold: Iterable[Document], predicted: Iterable[Document]) -> str | None:

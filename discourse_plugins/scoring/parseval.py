@@ -10,7 +10,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from discourse_plugins.scoring.counts import Counts
+from discourse_plugins.scoring.counts import Counts, Key
+from discourse_plugins.scoring.label_sets import relation_names
 from discourse_plugins.scoring.positions import Positions, shared_positions
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Offsets
@@ -32,10 +33,10 @@ def parseval_counts(
     if not gold.has("rst"):
         return counts
     in_gold, in_predicted = shared_positions(gold, predicted)
-    gold_nodes, gold_children = _constituents(gold, in_gold, relation_class)
-    nodes, children = _constituents(predicted, in_predicted, relation_class)
-    _count(counts, "parseval", gold_nodes, nodes)
-    _count(counts, "rst_parseval", gold_children, children)
+    gold_nodes, gold_children = constituents(gold, in_gold, relation_class)
+    nodes, children = constituents(predicted, in_predicted, relation_class)
+    count_measures(counts, ("parseval",), gold_nodes, nodes)
+    count_measures(counts, ("rst_parseval",), gold_children, children)
     for name in {node.relation for node in gold_nodes + nodes}:
         counts.add_items(
             "by_relation",
@@ -61,7 +62,7 @@ def scores_by_relation(counts: Counts) -> dict[str, dict[str, float]]:
     return {name: counts.figures("by_relation", name) for name in counts.labels("by_relation")}
 
 
-def _constituents(
+def constituents(
     document: Document, positions: Positions, relation_class: Callable[[str], str] | None
 ) -> tuple[list[Constituent], list[Constituent]]:
     """What original Parseval counts, and what RST-Parseval counts."""
@@ -71,8 +72,7 @@ def _constituents(
         return edus[span[0]][0], edus[span[1] - 1][1]
 
     nodes, children = [], []
-    for node in document.rst:
-        name = (relation_class(node.relation) if relation_class else node.relation).lower()
+    for node, name in zip(document.rst, relation_names(document, relation_class), strict=True):
         nodes.append(Constituent(covered(node.span), node.nuclearity, name))
         for child, role in zip((node.left, node.right), node.nuclearity, strict=True):
             carries_relation = role == "S" or node.nuclearity == "NN"
@@ -80,9 +80,10 @@ def _constituents(
     return nodes, children
 
 
-def _count(
-    counts: Counts, metric: str, gold: list[Constituent], predicted: list[Constituent]
+def count_measures(
+    counts: Counts, key: Key, gold: list[Constituent], predicted: list[Constituent]
 ) -> None:
+    """Add the counts of Span, Nuclearity, Relation and Full under this key."""
     views: dict[str, Callable[[Constituent], object]] = {
         "span": lambda node: node.span,
         "nuclearity": lambda node: (node.span, node.nuclearity),
@@ -90,4 +91,4 @@ def _count(
         "full": lambda node: node,
     }
     for measure, view in views.items():
-        counts.add_items(metric, measure, gold=map(view, gold), predicted=map(view, predicted))
+        counts.add_items(*key, measure, gold=map(view, gold), predicted=map(view, predicted))

@@ -9,6 +9,7 @@ from typing import Any
 from discourse_plugins.errors import InputError
 from discourse_plugins.scoring import anaphors, bootstrap
 from discourse_plugins.scoring.argument_edges import punctuation_mismatch
+from discourse_plugins.scoring.connective_spans import with_connectives
 from discourse_plugins.scoring.counts import Counts, Key, total
 from discourse_plugins.scoring.label_sets import label_mismatch
 from discourse_plugins.scoring.pairing import (
@@ -95,6 +96,7 @@ def compare(
             f"The words of {listed(sorted(reworded))} differ, so their positions are used."
         )
         pairs = [(a, by_word_position(a, b) if a.id in reworded else b) for a, b in pairs]
+    pairs = with_connectives(pairs)
     gold, predicted = zip(*pairs, strict=True)
     gold_layers, predicted_layers = _layers_of(gold), _layers_of(predicted)
     layers = [layer for layer in gold_layers if layer in predicted_layers]

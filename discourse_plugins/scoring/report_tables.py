@@ -48,11 +48,15 @@ def report_tables(report: Mapping[str, Any]) -> list[Table]:
 def detail_tables(report: Mapping[str, Any]) -> list[Table]:
     """The tables below the headlines, with any interval in brackets after its figure."""
     cells = _with_intervals(report, report.get("intervals", {}))
+    fine = {"Score": cells["parseval_fine"]} if "parseval_fine" in cells else {}
     tables = [
+        _grid("Original Parseval with fine labels, F1", fine),
+        _grid("Original Parseval by level, F1", cells.get("parseval_by_level", {})),
         _grid(
             "Original Parseval by relation", cells.get("parseval_by_relation", {}), keep_names=True
         ),
         _grid("Coreference by measure", cells.get("coreference_details", {})),
+        _grid("Pairs of units by label", cells.get("unit_pairs_by_label", {}), keep_names=True),
     ]
     if details := cells.get("relation_details"):
         tables += _relation_tables(details)

@@ -6,10 +6,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from discourse_plugins.scoring import coreference, parseval, relations, segmentation
-from discourse_plugins.scoring.counts import Counts
+from discourse_plugins.scoring import (
+    connective_spans,
+    coreference,
+    parseval,
+    relations,
+    segmentation,
+    tree_details,
+    unit_pairs,
+)
+from discourse_plugins.scoring.counts import Counts, total
 from discourse_plugins.scoring.label_sets import CLASSES
-from discourse_plugins.scoring.pairing import DocumentPair
+from discourse_plugins.scoring.pairing import DocumentPair, listed
 from discourse_plugins.scoring.relation_details import detail_counts, detail_scores
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation_subsets import PAPERS_SUBSET, RelationSubset
@@ -80,10 +88,16 @@ class TreeScorer(Scorer):
 
     def count(self, gold: Document, predicted: Document, options: ScoreOptions) -> Counts:
         to_class = CLASSES[options.classes] if options.classes else None
-        return parseval.parseval_counts(gold, predicted, to_class)
+        counters = parseval.parseval_counts, tree_details.tree_detail_counts
+        return total(count(gold, predicted, to_class) for count in counters)
 
     def details(self, counts: Counts) -> dict[str, Any]:
-        return {"parseval_by_relation": parseval.scores_by_relation(counts)}
+        optional = {
+            "parseval_fine": tree_details.fine_scores(counts),
+            "parseval_by_level": tree_details.scores_by_level(counts),
+        }
+        known = {key: figures for key, figures in optional.items() if figures}
+        return known | {"parseval_by_relation": parseval.scores_by_relation(counts)}
 
 
 @register_scorer
@@ -138,3 +152,37 @@ class ClusterScorer(Scorer):
     def notes(self, pairs: Sequence[DocumentPair]) -> Iterable[str]:
         if any(gold.cluster_scope for gold, _ in pairs):
             yield "Gold marks only some mentions, so predicted ones that it lacks are not counted."
+        if ids := [gold.id for gold, _ in pairs if coreference.has_shared_mention(gold)]:
+            yield (
+                f"Gold has a mention that is in two entities in {listed(ids)}. "
+                "On each side it counts only in the larger one."
+            )
+
+
+@register_scorer
+class ConnectiveSpanScorer(Scorer):
+    layer = "connectives"
+    sections: ClassVar = {
+        "connective_spans": Section("Connective spans (DISRPT)", connective_spans.span_scores)
+    }
+
+    def count(self, gold: Document, predicted: Document, options: ScoreOptions) -> Counts:
+        return connective_spans.span_counts(gold, predicted)
+
+
+@register_scorer
+class UnitPairScorer(Scorer):
+    layer = "unit_pairs"
+    sections: ClassVar = {
+        "unit_pairs": Section("Labels of given pairs of units (DISRPT)", unit_pairs.pair_scores)
+    }
+
+    def count(self, gold: Document, predicted: Document, options: ScoreOptions) -> Counts:
+        return unit_pairs.pair_counts(gold, predicted)
+
+    def details(self, counts: Counts) -> dict[str, Any]:
+        return {"unit_pairs_by_label": unit_pairs.scores_by_label(counts)}
+
+    def notes(self, pairs: Sequence[DocumentPair]) -> Iterable[str]:
+        if count := sum(not one.label for gold, _ in pairs for one in gold.unit_pairs):
+            yield f"Gold has no label for {count} of its pairs of units, which are not scored."
