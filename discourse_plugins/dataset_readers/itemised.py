@@ -73,6 +73,10 @@ class ItemReader(RelationReader):
         """The items of a user's input, which has sentences."""
         raise NotImplementedError
 
+    def is_annotated(self, document: Document) -> bool:
+        """Whether a corpus's document has the layer that is learnt."""
+        return document.has("relations")
+
     def holds_relation(self, item: Instance) -> bool:
         return True
 
@@ -87,7 +91,7 @@ class ItemReader(RelationReader):
                 itemised.is_filler = is_filler
                 yield Instance({"documents": ItemisedField(itemised)})
             return
-        labelled = (document for document in documents if document.has("relations"))
+        labelled = filter(self.is_annotated, documents)
         items = [item for one in labelled for item in self._from_corpus(one, file_path).items]
         full = [item for item in items if self.holds_relation(item)]
         if not full:

@@ -9,6 +9,7 @@ from allennlp.models import Model
 from torch import Tensor, nn
 
 from discourse_plugins.dataset_readers.itemised import ItemisedDocument
+from discourse_plugins.metrics.senses import SenseMetric
 from discourse_plugins.models.itemised import ItemModel
 from discourse_plugins.modules.heads.head import cross_entropy, label_ids, vocabulary_labels
 from discourse_plugins.modules.pair_encoder import PairEncoder
@@ -22,6 +23,8 @@ Prediction = tuple[int, str, float]  # the relation's number, its sense, the sen
 @Model.register("sense_classifier")
 class SenseClassifier(ItemModel):
     """Gives a Level-2 sense to given arguments. On a corpus, those are the gold ones.
+
+    Trained on a .rels file, it gives each pair of units one of that file's labels.
 
     # Parameters
 
@@ -43,6 +46,7 @@ class SenseClassifier(ItemModel):
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
+        self.metric = SenseMetric(subset=self.metric.subset.name)
         # AllenNLP's vocabulary lists labels by their count in training, the commonest first.
         self.senses = vocabulary_labels(vocab, SENSE_LABELS)
         self.encoder = encoder
@@ -72,6 +76,11 @@ class SenseClassifier(ItemModel):
         return loss, list(zip(numbers, names, probabilities.tolist(), strict=True))
 
     def assemble(self, document: ItemisedDocument, predictions: list[Prediction]) -> Document:
+        if document.given.has("unit_pairs"):
+            pairs = list(document.given.unit_pairs)
+            for number, label, probability in predictions:
+                pairs[number] = replace(pairs[number], label=label, confidence=probability)
+            return document.given.replace(unit_pairs=pairs)
         relations = list(document.given.relations)
         for number, sense, probability in predictions:
             # Where a tagger says how sure the arguments are, the confidence is in all three.
