@@ -2,13 +2,16 @@
 
 import hashlib
 import json
+import socket
 import threading
+import time
 import zlib
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, hf_hub_download
 
 import discourse_plugins
 from discourse_plugins.errors import ModelError
@@ -59,17 +62,25 @@ class Hub(BaseHTTPRequestHandler):
         pass
 
 
+def only_loopback(look_up):
+    def checked(host, *arguments, **options):
+        if host != "127.0.0.1":
+            pytest.fail(f"a request was about to go to {host}, and not to the stand-in")
+        return look_up(host, *arguments, **options)
+
+    return checked
+
+
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
     server.commits, server.fetched = {OLD: small_model(b"old"), NEW: small_model(b"new")}, []
     address = f"http://127.0.0.1:{server.server_port}"
-    template = address + "/{repo_id}/resolve/{revision}/{filename}"
-    monkeypatch.setattr(constants, "ENDPOINT", address)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+    download = partial(hf_hub_download, endpoint=address, cache_dir=tmp_path / "cache", token=False)
+    monkeypatch.setattr("discourse_plugins.runtime.hub.hf_hub_download", download)
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+    monkeypatch.setattr(socket, "getaddrinfo", only_loopback(socket.getaddrinfo))
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)  # the library waits between tries
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.chdir(tmp_path)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
