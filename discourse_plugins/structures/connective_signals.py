@@ -47,8 +47,9 @@ def connective_signals(document: Document, branches: Iterable[Branch]) -> list[S
     edus, signals = document.edus, []
     for relation in explicit_relations(document):
         signal = None
-        if child := min(_carriers(relation, edus, joins), key=lambda c: c[0], default=None):
-            source = Span(edus[child[1].span[0]].start, edus[child[1].span[1] - 1].end)
+        if carriers := list(_carriers(relation, edus, joins)):
+            first, end = min(carriers, key=lambda carrier: carrier[0])[1].span
+            source = Span(edus[first].start, edus[end - 1].end)
             signal = Signal(source, DISCOURSE_MARKER, DISCOURSE_MARKER, relation.connective)
         signals.append(signal)
     return signals
@@ -57,13 +58,15 @@ def connective_signals(document: Document, branches: Iterable[Branch]) -> list[S
 def _carriers(
     relation: Relation, edus: Sequence[Span], joins: dict[int, _Join]
 ) -> Iterator[tuple[int, Child]]:
-    """Each child that carries a relation between Arg2 and the nearest EDU of Arg1 on one side,
-    after the size of its parent."""
-    in_arg2 = _touched(edus, (*relation.connective, *relation.arg2))
+    """The children that carry a relation between Arg2 and the nearest EDU of Arg1 on each side.
+
+    Each comes with the number of EDUs under its parent, by which the lowest can be chosen.
+    """
+    in_arg2 = _touched(edus, relation.arg2)
     in_arg1 = _touched(edus, relation.arg1) - in_arg2
     if not in_arg2:
         return
-    own = min(_touched(edus, relation.connective) or in_arg2)
+    own = min(_touched(edus, relation.connective) & in_arg2 or in_arg2)
     before = max((edu for edu in in_arg1 if edu < own), default=None)
     after = min((edu for edu in in_arg1 if edu > own), default=None)
     for other in (edu for edu in (before, after) if edu is not None):

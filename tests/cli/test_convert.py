@@ -89,8 +89,9 @@ def test_a_layer_that_the_format_cannot_hold_is_named():
 
 
 def test_a_repeated_note_is_counted():
-    assert convert(*["in/a.rs4"] * 10, "--to", "rs3", "-o", "out").stderr.splitlines()[3:] == [
-        "note: 7 more: left out: signals"
+    Path("in/a.rs4").write_text(RS4.replace('tokens="3"', 'tokens="9"'))
+    assert convert(*["in/a.rs4"] * 10).stderr.splitlines()[3:] == [
+        "note: 7 more: left out: a signal whose source or token is missing"
     ]
 
 
