@@ -11,7 +11,7 @@ from discourse_plugins.dataset_readers.relations import RelationReader
 from discourse_plugins.dataset_readers.sentences import with_sentences
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.relation_subsets import sentence_index
+from discourse_plugins.structures.relation_subsets import ALL, sentence_index
 
 
 @DatasetReader.register("relation_clauses")
@@ -33,18 +33,23 @@ class ClauseReader(RelationReader):
         self, document: Document, form: Form | None = None, **details: Any
     ) -> Instance:
         if self._cut_at_arguments and document.has("relations"):
-            cut = with_clause_units(with_sentences(document, self.language))
+            cut = with_clause_units(
+                with_sentences(document, self.language), self.subset.name == ALL
+            )
             document = cut if document.has("sentences") else cut.replace(sentences=None)
         return super().gold_instance(document, form, **details)
 
 
-def with_clause_units(document: Document) -> Document:
-    """EDUs that cut each sentence wherever an argument of a relation inside it starts or ends."""
+def with_clause_units(document: Document, all_relations: bool = False) -> Document:
+    """EDUs that cut each sentence wherever an argument starts or ends.
+
+    Only the relations inside a sentence count, unless `all_relations`.
+    """
     words = Words(document.text)
     pieces = [
         piece
         for relation in document.relations
-        if sentence_index(document.sentences, relation) is not None
+        if all_relations or sentence_index(document.sentences, relation) is not None
         for piece in (*relation.arg1, *relation.arg2)
     ]
     sentences = words.covering(document.sentences)

@@ -33,6 +33,30 @@ class Passage:
     edu_offsets: Sequence[Offsets]
     edu_sentences: np.ndarray  # shape: (edus,); the number of each EDU's sentence in the text
 
+    def last(self, edu_count: int) -> Passage:
+        """Its end, from the first of its last `edu_count` EDUs on."""
+        kept = slice(-edu_count, None)
+        cut = int(self.edus[kept][0, 0])
+        return Passage(
+            self.start + cut,
+            self.vectors[cut:].copy(),
+            self.edus[kept] - cut,
+            self.edu_offsets[kept],
+            self.edu_sentences[kept],
+        )
+
+    def after(self, earlier: Passage) -> Passage:
+        """The two as one passage, or this one alone if there are words between them."""
+        if earlier.start + len(earlier.vectors) != self.start:
+            return self
+        return Passage(
+            earlier.start,
+            np.concatenate([earlier.vectors, self.vectors]),
+            np.concatenate([earlier.edus, self.edus + len(earlier.vectors)]),
+            [*earlier.edu_offsets, *self.edu_offsets],
+            np.concatenate([earlier.edu_sentences, self.edu_sentences]),
+        )
+
 
 def softmax(scores: np.ndarray) -> np.ndarray:
     weights = np.exp(scores - scores.max(axis=-1, keepdims=True))

@@ -74,6 +74,11 @@ class Words:
         return 1 + self.gaps * CASE_COUNT + cases[self.form_ids]
 
     @cached_property
+    def is_wordlike(self) -> np.ndarray:
+        """Which words are of letters or digits, and so are no punctuation."""
+        return np.array([form[0].isalnum() for form in self.forms], bool)[self.form_ids]
+
+    @cached_property
     def paragraph_numbers(self) -> np.ndarray:
         return np.cumsum(self.gaps == NEW_PARAGRAPH)
 

@@ -9,6 +9,7 @@ from allennlp.common.util import is_distributed
 from allennlp.training.metrics import Metric
 
 from discourse_plugins.scoring import coreference, parseval, relations, segmentation
+from discourse_plugins.scoring.all_relations import all_relation_counts, all_relation_scores
 from discourse_plugins.scoring.counts import Counts, total
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation_subsets import IMPLICIT_IN_SENTENCE, RelationSubset
@@ -100,6 +101,19 @@ class RelationMetric(DocumentMetric):
         scores = relations.relation_scores(counts)
         names = ("arg1_f1", "arg2_f1", "sense_accuracy", "sense_weighted_f1")
         return {name: scores[name] for name in names} | {"relation_f1": scores["f1"]}
+
+
+@Metric.register("all_relations")
+class AllRelationsMetric(RelationMetric):
+    """The figures of `relations`, and the F1 of connectives and of each group of relations."""
+
+    def count(self, gold: Document, predicted: Document) -> Counts:
+        return total([super().count(gold, predicted), all_relation_counts(gold, predicted)])
+
+    def scores(self, counts: Counts) -> dict[str, float]:
+        scores = {f"{name}_f1": value for name, value in all_relation_scores(counts).items()}
+        scores["all_relations_f1"] = scores.pop("all_f1")
+        return super().scores(counts) | scores
 
 
 @Metric.register("coreference")

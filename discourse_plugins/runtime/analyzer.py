@@ -26,6 +26,7 @@ from discourse_plugins.structures.block import AUTO
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.layers import LAYERS
 from discourse_plugins.structures.layers.source import check_markup
+from discourse_plugins.structures.relation_subsets import ALL, RelationSubset
 
 MAX_CHARACTERS = 10_000_000
 
@@ -82,6 +83,7 @@ class Analyzer:
         *,
         layers: Collection[str] | None = None,
         markup: str = AUTO,
+        relations: str = ALL,
         progress: Progress | None = None,
     ) -> Document:
         """Analyse one text. A layer that it has already is kept.
@@ -91,17 +93,21 @@ class Analyzer:
             layers: The layers to add, by default all that the model gives.
             markup: How to read a text that names no markup of its own: `auto`, `plain`, `lines`,
                 `markdown` or `html`.
+            relations: Which PDTB relations to give: `all` that the model finds, or only those
+                that are `implicit-in-sentence`.
             progress: Told from time to time how many more characters have been read.
 
         Returns:
             The text as it was given, with its blocks and the new layers.
         """
-        document = _as_document(text, markup)
+        document, subset = _as_document(text, markup), RelationSubset(relations)
         missing = [name for name in self.check_layers(layers) if not document.has(name)]
         if not missing:
             return document
         prose = Prose(document)
         result = self._analysed(prose.document, missing, progress and _in_source(progress, prose))
+        if "relations" in missing and subset.name != ALL:
+            result = result.replace(relations=subset(result))
         return prose.restore(result)
 
     def pipe(
@@ -110,16 +116,18 @@ class Analyzer:
         *,
         layers: Collection[str] | None = None,
         markup: str = AUTO,
+        relations: str = ALL,
     ) -> Iterator[Document]:
         """One Document for each text, in order. It reads a text only when asked for its result.
 
-        `layers` and `markup` are as in a call on one text.
+        `layers`, `markup` and `relations` are as in a call on one text.
         """
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts: for one, call analyzer(text)")
         self.check_layers(layers)
         check_markup(markup)
-        return (self(text, layers=layers, markup=markup) for text in texts)
+        subset = RelationSubset(relations)
+        return (self(text, layers=layers, markup=markup, relations=subset.name) for text in texts)
 
     def is_foreign(self, text: Analysable) -> bool:
         """Whether the prose of `text` is plainly not in the model's language.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from discourse_plugins.errors import InputError
@@ -20,11 +20,14 @@ def visible_text(document: Document) -> str:
 
 
 class Positions:
-    """Turns offsets into counts of the visible characters before them."""
+    """Turns offsets into counts of the visible characters before them.
 
-    def __init__(self, text: str) -> None:
-        blanks = set(_BLANK.findall(text))
-        self._before = array("q", accumulate((char not in blanks for char in text), initial=0))
+    With `is_counted`, only the visible characters that pass it count.
+    """
+
+    def __init__(self, text: str, is_counted: Callable[[str], bool] = bool) -> None:
+        counted = {char for char in set(text) if is_counted(char) and not _BLANK.match(char)}
+        self._before = array("q", accumulate((char in counted for char in text), initial=0))
 
     def span(self, span: Offsets) -> Offsets:
         return self._before[span[0]], self._before[span[1]]

@@ -102,12 +102,30 @@ def _aligned(gold: list[ScoredRelation], predicted: list[ScoredRelation]) -> lis
     exact = {wanted.arguments for wanted, _ in pairs}
     missed = dict.fromkeys(one for one in gold if one.arguments not in exact)
     spare = dict.fromkeys(one for one in predicted if one.arguments not in exact)
-    overlapping = [(a, b) for a in missed for b in spare if _shared(_pieces(a), _pieces(b))]
-    for wanted, found in sorted(overlapping, key=_closeness, reverse=True):
+    for wanted, found in sorted(
+        _overlapping(list(missed), list(spare)), key=_closeness, reverse=True
+    ):
         if wanted in missed and found in spare:
             pairs.append((wanted, found))
             del missed[wanted], spare[found]
     return pairs + [(one, _NOTHING) for one in missed] + [(_NOTHING, one) for one in spare]
+
+
+def _overlapping(gold: list[ScoredRelation], predicted: list[ScoredRelation]) -> list[Pair]:
+    """The pairs that share a character, in gold's order. One sweep finds them, in text order."""
+    pieces = sorted(
+        (start, end, side, number)
+        for side, relations in enumerate((gold, predicted))
+        for number, relation in enumerate(relations)
+        for start, end in _pieces(relation)
+    )
+    still_open: list[list[Offsets]] = [[], []]
+    numbers = set()
+    for start, end, side, number in pieces:
+        others = still_open[1 - side] = [each for each in still_open[1 - side] if each[0] > start]
+        numbers |= {(other, number) if side else (number, other) for _, other in others}
+        still_open[side].append((end, number))
+    return [(gold[first], predicted[second]) for first, second in sorted(numbers)]
 
 
 def _closeness(pair: Pair) -> tuple[float, int]:

@@ -56,16 +56,24 @@ def scored_relations(
     """
     in_gold, in_predicted = shared_positions(gold, predicted)
     if not gold.has("sentences"):
-        return _merged(gold.relations, in_gold), _merged(predicted.relations, in_predicted)
-    if not predicted.has("sentences"):
-        sentences = (span for span in in_gold.spans(gold.sentences) if span[0] < span[1])
-        predicted = predicted.replace(sentences=map(in_predicted.offsets, sentences))
-    wanted = _merged(subset(gold), in_gold)
-    found = _merged(subset(predicted), in_predicted)
+        return merged(gold.relations, in_gold), merged(predicted.relations, in_predicted)
+    predicted = with_gold_sentences(predicted, gold, in_gold, in_predicted)
+    wanted = merged(subset(gold), in_gold)
+    found = merged(subset(predicted), in_predicted)
     # A tagger may find one argument only. That counts, unless gold has the same half.
     halves_in_gold = _halves(gold, in_gold)
     halves = [half for half in _halves(predicted, in_predicted) if half not in halves_in_gold]
     return wanted, found + halves
+
+
+def with_gold_sentences(
+    predicted: Document, gold: Document, in_gold: Positions, in_predicted: Positions
+) -> Document:
+    """The prediction with gold's sentences, if it has none of its own."""
+    if predicted.has("sentences"):
+        return predicted
+    sentences = (span for span in in_gold.spans(gold.sentences) if span[0] < span[1])
+    return predicted.replace(sentences=map(in_predicted.offsets, sentences))
 
 
 def relation_counts(
@@ -146,10 +154,11 @@ def sense_scores(counts: Counts, setting: str) -> dict[str, float]:
 
 def _halves(document: Document, positions: Positions) -> list[ScoredRelation]:
     implicit = (one for one in document.relations if one.type.lower() in IMPLICIT_TYPES)
-    return _merged((one for one in implicit if bool(one.arg1) != bool(one.arg2)), positions)
+    return merged((one for one in implicit if bool(one.arg1) != bool(one.arg2)), positions)
 
 
-def _merged(relations: Iterable[Relation], positions: Positions) -> list[ScoredRelation]:
+def merged(relations: Iterable[Relation], positions: Positions) -> list[ScoredRelation]:
+    """One for each distinct pair of arguments, with all the senses given to that pair."""
     senses: dict[tuple[Argument, Argument], list[str]] = {}
     for relation in relations:
         arguments = positions.stretches(relation.arg1), positions.stretches(relation.arg2)

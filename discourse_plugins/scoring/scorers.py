@@ -15,6 +15,11 @@ from discourse_plugins.scoring import (
     tree_details,
     unit_pairs,
 )
+from discourse_plugins.scoring.all_relations import (
+    all_relation_counts,
+    all_relation_details,
+    all_relation_scores,
+)
 from discourse_plugins.scoring.counts import Counts, total
 from discourse_plugins.scoring.label_sets import CLASSES
 from discourse_plugins.scoring.pairing import DocumentPair, listed
@@ -120,13 +125,21 @@ class SentenceScorer(EduScorer):
 @register_scorer
 class RelationScorer(Scorer):
     layer = "relations"
-    sections: ClassVar = {"relations": Section("Relations", relations.relation_scores)}
+    sections: ClassVar = {
+        "relations": Section("Relations", relations.relation_scores),
+        "all_relations": Section("All PDTB relations, F1", all_relation_scores),
+    }
 
     def count(self, gold: Document, predicted: Document, options: ScoreOptions) -> Counts:
-        return detail_counts(gold, predicted, options.relations)
+        counts = detail_counts(gold, predicted, options.relations)
+        counts.add(all_relation_counts(gold, predicted))
+        return counts
 
     def details(self, counts: Counts) -> dict[str, Any]:
-        return {"relation_details": detail_scores(counts)}
+        return {
+            "relation_details": detail_scores(counts),
+            "all_relation_details": all_relation_details(counts),
+        }
 
     def notes(self, pairs: Sequence[DocumentPair]) -> Iterable[str]:
         if any(gold.relations and not gold.has("sentences") for gold, _ in pairs):

@@ -36,6 +36,10 @@ def finest_senses(relation: Relation) -> list[str]:
     return [sense for sense in senses if sense]
 
 
+def is_explicit(relation_type: str) -> bool:
+    return relation_type.lower() == "explicit"
+
+
 def level2(sense: str) -> str:
     """`Contingency.Cause.Reason` is `Contingency.Cause` at Level 2."""
     return ".".join(sense.split(".")[:2])

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from discourse_plugins.errors import DocumentError, InputError
-from discourse_plugins.structures.relation import Relation, level2
+from discourse_plugins.structures.relation import Relation, finest_senses, level2
 from discourse_plugins.structures.span import Offsets, Span
 
 if TYPE_CHECKING:
@@ -100,6 +100,7 @@ class RelationSubset:
 
 
 PAPERS_SUBSET = RelationSubset()
+ALL_RELATIONS = RelationSubset(ALL)
 
 
 def sentence_index(sentences: Sequence[Offsets], relation: Relation) -> int | None:
@@ -114,6 +115,11 @@ def sentence_index(sentences: Sequence[Offsets], relation: Relation) -> int | No
 
 def senses_of(relation: Relation) -> list[str]:
     return [sense for sense in (relation.sense, *relation.other_senses) if sense]
+
+
+def real_senses(relation: Relation) -> list[str]:
+    """Its senses at their finest level, without the `NoRel` that GDTB gives to a few."""
+    return [sense for sense in finest_senses(relation) if sense.lower() != "norel"]
 
 
 def with_senses(relation: Relation, senses: Iterable[str]) -> Relation:

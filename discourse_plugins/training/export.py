@@ -147,6 +147,6 @@ def _write_layer(
     return {
         "decoder": head.decoder_class.type,
         "labels": head.decoder_class.labels(head.settings()),
-        "networks": list(samples),
+        "networks": list(head.networks()),
         "settings": head.settings(),
     }

@@ -220,7 +220,9 @@ def test_gum_configs_read_gums_layout(tiny_encoder, name):
     assert list(reader.read(config["train_data_path"]))
 
 
-@pytest.mark.parametrize("name", ["tagger_glove", "senses_tree", "relations_clauses"])
+@pytest.mark.parametrize(
+    "name", ["tagger_glove", "senses_tree", "relations_clauses", "relations_all"]
+)
 def test_paper_configs_train_on_the_ldc_layout(tiny_encoder, tmp_path, name):
     glove = tmp_path / "glove.txt"
     glove.write_text("the" + " 0.5" * 100 + "\n")

@@ -19,7 +19,7 @@ function(setup, epochs=12) common.training(setup, epochs, ['+edu_f1', '+span', '
     heads: {
       segmentation: { type: 'segmentation' },
       rst: rst.contextual_head,
-      relations: { type: 'clause_relations' },
+      relations: { type: 'relations' },
       coreference: { type: 'coreference', singleton_weight: 0.5, pronoun_groups: pronouns, speakers: true },
       syntax: { type: 'word_tags', names: ['xpos', 'deprel', 'head'] },
     },

@@ -1,4 +1,4 @@
-// Implicit relations inside sentences: the models of Zhao and Webber (2021), and a further one.
+// PDTB relations: the models of Zhao and Webber (2021) for implicit ones inside sentences, and further ones.
 local common = import 'common.libsonnet';
 local rst = import 'rst.libsonnet';
 local shared = import 'setups.libsonnet';
@@ -128,5 +128,18 @@ local tagger(setup, embedder, fine_tuned, tree, epochs) =
       loss_weights+: { relations: 2 },
     },
     trainer+: { num_epochs: setup.epochs(10) },
+  },
+
+  // A whole PDTB parser, from raw text: explicit relations too, and those between sentences.
+  all_relations(setup):: self.clauses(setup) {
+    validation_dataset_reader+: { subset: 'all' },
+    model+: { heads+: { relations: { type: 'relations' } }, given: [] },
+    trainer+: { validation_metric: '+all_relations_f1' },
+  },
+
+  // The same for a corpus that has RST trees too, which it also learns and writes.
+  all_relations_with_rst(setup):: self.all_relations(setup) {
+    validation_dataset_reader+: { layers: ['rst', 'annotated_rst', 'relations', 'word_tags'] },
+    model+: { heads+: { rst: rst.contextual_head } },
   },
 }

@@ -22,7 +22,7 @@ from discourse_plugins.formats.pdtb import read_pdtb
 from discourse_plugins.formats.text import AnyPath, read_text
 from discourse_plugins.structures.constituency import check_parse, read_parses
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.relation import Relation
+from discourse_plugins.structures.relation import Relation, is_explicit
 from discourse_plugins.structures.relation_classes import coarsened, gum_class
 from discourse_plugins.structures.relation_subsets import senses_of, with_senses
 from discourse_plugins.structures.span import Span, spans_of
@@ -177,7 +177,8 @@ def _merged(relations: Iterable[Relation]) -> list[Relation]:
     """GDTB writes a relation with two senses as two rows."""
     merged: dict[object, Relation] = {}
     for relation in relations:
-        key = relation.type, relation.arg1, relation.arg2
+        connective = relation.connective if is_explicit(relation.type) else ()
+        key = relation.type, relation.arg1, relation.arg2, connective
         first = merged.get(key, relation)
         merged[key] = with_senses(first, [*senses_of(first), *senses_of(relation)])
     return list(merged.values())

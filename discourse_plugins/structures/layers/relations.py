@@ -18,12 +18,18 @@ from discourse_plugins.structures.json_values import (
 )
 from discourse_plugins.structures.layers.layer import Layer, SpanMap, check_inside, register_layer
 from discourse_plugins.structures.relation import Relation
-from discourse_plugins.structures.relation_subsets import SUBSET_NAMES, RelationSubset
+from discourse_plugins.structures.relation_subsets import (
+    ALL_RELATIONS,
+    SUBSET_NAMES,
+    RelationSubset,
+    real_senses,
+)
 
 if TYPE_CHECKING:
     from discourse_plugins.structures.document import Document
 
 SENSE_LABELS = "sense_labels"
+FINE_SENSE_LABELS = "fine_sense_labels"
 TYPE_LABELS = "relation_type_labels"
 
 _read_relation = record(
@@ -72,6 +78,8 @@ class Relations(Layer):
         """Each subset has its own namespaces, so that a head gets only the labels of its subset."""
         if not document.has("sentences"):
             return
+        for relation in filter(ALL_RELATIONS.admits, document.relations):
+            yield from ((FINE_SENSE_LABELS, sense) for sense in real_senses(relation))
         for name in SUBSET_NAMES:
             subset = RelationSubset(name, keep_linked=True)
             for relation in subset(document):
