@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from discourse_plugins.answers.english import PRONOUNS, THIRD_PERSON
+from discourse_plugins.answers.tree_shape import nuclear_edus
 from discourse_plugins.structures.block import HEADING, MARKDOWN
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.sections import sections
@@ -44,8 +45,10 @@ _LEVEL_COSTS = {
 _NEEDLESS_CUT = 50.0
 # Between paragraphs a predicted tree is often wrong, so there its subtrees count for less.
 _NEEDLESS_CUT_BETWEEN_PARAGRAPHS = 3.0
+# For parting a satellite from its nucleus inside a paragraph.
+_PARTED_SATELLITE = 10.0
 # For each pronoun that a cut parts from its antecedent, up to a limit.
-_STRANDED_PRONOUN, _MOST_PRONOUNS = 3.0, 6
+_STRANDED_PRONOUN, _MOST_PRONOUNS = 5.0, 8
 
 
 class Cut(NamedTuple):
@@ -71,9 +74,11 @@ def possible_cuts(document: Document, words: Sequence[Offsets], max_words: int) 
     containers += (section.span for section in sections(document.blocks, len(document.text)))
     measures = gaps.levels(), gaps.enclosing(containers), gaps.node_sizes(), gaps.stranded()
     cuts = []
-    for level, container, node, pronouns in zip(*measures, strict=True):
+    for level, container, node, pronouns, parts in zip(*measures, gaps.parting(), strict=True):
         cost = _LEVEL_COSTS[level] + _STRANDED_PRONOUN * min(pronouns, _MOST_PRONOUNS)
         cost += max_words / (max_words + container) + max_words / (max_words + node)
+        if parts and level < Level.PARAGRAPH:
+            cost += _PARTED_SATELLITE
         if container <= max_words:
             cost += _NEEDLESS_CUT
         if node <= max_words:
@@ -146,6 +151,18 @@ class _Gaps:
             for gap in self._opening([edu]):
                 sizes[gap] = max(sizes[gap], end - first)
         return sizes
+
+    def parting(self) -> list[bool]:
+        """For each gap, whether it lies between a satellite and its nucleus in one paragraph."""
+        document, changes = self._document, [0] * (len(self._words) + 2)
+        heads, paragraphs = nuclear_edus(document), [each.start for each in document.paragraphs]
+        for node in document.rst:
+            left, right = (document.edus[heads[side]].start for side in (node.left, node.right))
+            is_local = bisect_right(paragraphs, left) == bisect_right(paragraphs, right)
+            if node.nuclearity != "NN" and is_local:
+                changes[bisect_right(self._ends, left) + 1] += 1
+                changes[bisect_right(self._ends, right) + 1] -= 1
+        return [count > 0 for count in accumulate(changes[:-2])]
 
     def stranded(self) -> list[int]:
         """For each gap, the pronouns after it whose chain's latest noun phrase is before it."""

@@ -24,6 +24,16 @@ PRONOUNS = (
     | _words("one ones other others another here there this that these those what")
 )
 
+SUBJECT_FORMS = {
+    form: forms.split()[0]
+    for forms in (
+        *("I me my mine myself", "we us our ours ourselves", "you your yours yourself yourselves"),
+        *("he him his himself", "she her hers herself", "it its itself"),
+        "they them their theirs themselves",
+    )
+    for form in forms.lower().split()
+}
+
 # A phrase that opens with one of these refers to nobody in particular.
 QUANTIFIERS = _words(
     "every each any no either neither none whoever whatever what which whose "
@@ -58,10 +68,54 @@ TITLES = _words("mr mrs ms miss dr prof sir madam lady lord")
 # Words in lower case that a proper name may hold.
 NAME_PARTICLES = _words("the of and for de del della der den di du da la le van von bin ibn al")
 
+# These lists tell which pronouns a noun agrees with.
+GENDERS = dict.fromkeys(
+    _words(
+        "mr sir lord man boy guy gentleman father dad papa son brother husband uncle nephew "
+        "grandfather grandpa grandson boyfriend king prince duke emperor monk"
+    ),
+    "he",
+) | dict.fromkeys(
+    _words(
+        "mrs ms miss madam lady woman girl mother mom mum mama mamma daughter sister wife aunt "
+        "niece grandmother grandma granddaughter girlfriend queen princess duchess widow nun"
+    ),
+    "she",
+)
+PLURALS = NUMBERS | _words("people men women children police cattle feet teeth mice geese both")
+UNCERTAIN_NUMBER = _words(
+    "one data media bacteria criteria phenomena fungi species series news means sheep fish deer "
+    "aircraft offspring lot number couple few many some most all half majority rest percent "
+    "pair set bunch dozen variety range kind sort type plenty"
+)
+# Nouns for people, and for what is spoken of as one, whose endings do not show it.
+BEINGS = _words(
+    "person child baby babe kid youth teen adult friend cousin spouse bride groom fellow chap lad "
+    "colleague boss chief head judge nurse cook chef clerk maid coach pilot poet priest bishop "
+    "pope rabbi imam saint god monarch hero heroine victim witness suspect accused thief spy "
+    "guard guest host guide aide ally enemy deputy attorney counsel colonel surgeon pupil "
+    "athlete champion expert analyst diplomat democrat immigrant neighbour orphan slave knight "
+    "creature figure character subject male female twin model journalist celebrity plaintiff "
+    "dog cat horse cow bird lion wolf fox puppy mare ship boat citizen"
+)
+GROUPS = _words(
+    "team family company firm business agency government administration committee council board "
+    "court jury panel group crowd audience staff crew band club party army force military class "
+    "community public population school university church bank union organization organisation "
+    "institution corporation startup country nation state city tribe society generation industry"
+)
+
 IRREGULAR_PARTICIPLES = _words(
     "been had got gone done made said told come become left lost won found put set kept held paid "
     "sent spent built bought brought thought caught taught met run read heard felt known shown "
     "grown thrown begun sold led meant"
+)
+
+VERBS_WITHOUT_NUMBER = _words(
+    "will would shall should can could may might must did had got went came made said told took "
+    "gave saw knew left lost won found kept held paid sent spent built bought brought thought "
+    "met ran heard felt began sold led wrote chose sat stood fell grew drove ate drank spoke broke "
+    "became meant taught caught fought sang slept threw drew flew wore won't can't ll d"
 )
 
 # The remaining lists tell the object "her" from the possessive.

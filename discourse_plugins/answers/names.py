@@ -12,6 +12,7 @@ from typing import NamedTuple
 from discourse_plugins.answers import english
 from discourse_plugins.answers.phrases import cores, is_capitalised, words_of
 from discourse_plugins.answers.shown import one_line, words_around
+from discourse_plugins.structures.block import HEADING
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Span
 
@@ -19,10 +20,11 @@ from discourse_plugins.structures.span import Span
 _USEFUL_WORDS = 3
 _BEFORE_A_VERB = english.SUBJECT_PRONOUNS | english.AUXILIARIES | {"to", "not", "never", "just"}
 _AFTER_A_VERB = english.DETERMINERS | english.OBJECT_PRONOUNS
+_NOT_VERBS = english.FUNCTION_WORDS - english.AUXILIARIES
 _NOT_ROLES = english.FUNCTION_WORDS | english.NAME_PARTICLES
 _COMMON_OPENINGS = english.FUNCTION_WORDS | english.NUMBERS | {"people", "men", "women", "children"}
 # These endings mark a common word. "Americans" and the like keep their capital.
-_ADJECTIVE = re.compile("(?:[^e]ed|ing|ary|ous|ive|ful|less|ical|able)$")
+_ADJECTIVE = re.compile("(?:[^e]ed|ing|ary|ous|ive|ful|less|ical|able|ual|ial|onal)$")
 _PLURAL = re.compile("(?<!an)(?<!i)s$")
 
 
@@ -59,6 +61,7 @@ class _Namer:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._edu_starts = [edu.start for edu in document.edus]
+        self._headings = [block.span for block in document.blocks if block.kind == HEADING]
 
     def name(self, chain: Sequence[Span]) -> ChainName:
         forms = {one_line(self._document, mention).lower() for mention in chain}
@@ -68,21 +71,36 @@ class _Namer:
             for text in self._noun_phrases(mention, forms)
         ]
         if not candidates:
-            whole = one_line(self._document, chain[0])
-            return ChainName(next(iter(cores(whole)), whole), chain[0], False)
+            return ChainName(self._without_a_noun(chain[0]), chain[0], False)
         uses = Counter(word for each in candidates for word in _content_words(each.text))
 
-        texts = {each.text for each in candidates}
+        in_lower_case = {word for each in candidates for word in words_of(each.text)}
 
-        def merit(candidate: ChainName) -> tuple[bool, int, int]:
+        def merit(candidate: ChainName) -> tuple[bool, int, int, bool]:
             words = _content_words(candidate.text)
             # A title has capitals too, but its words are then found in lower case as well.
-            is_proper = is_capitalised(candidate.text) and candidate.text.lower() not in texts
+            is_proper = is_capitalised(candidate.text) and not words <= in_lower_case
             support = max((uses[word] for word in words), default=0)
             is_bare_name = is_proper and candidate.text[0].isupper()
-            return is_proper, support, min(len(words), _USEFUL_WORDS) if is_bare_name else 0
+            fullness = min(len(words), _USEFUL_WORDS) if is_bare_name else 0
+            return is_proper, support, fullness, not self._is_in_a_heading(candidate.mention)
 
         return max(candidates, key=merit)
+
+    def _without_a_noun(self, mention: Span) -> str:
+        """A chain of pronouns is named by their subject form, and an event by its verb's EDU."""
+        text = one_line(self._document, mention)
+        if text.lower() in english.SUBJECT_FORMS:
+            return english.SUBJECT_FORMS[text.lower()]
+        edu = bisect_right(self._edu_starts, mention.start) - 1
+        if edu >= 0 and " " not in text and text.lower() not in _NOT_VERBS:
+            return one_line(self._document, self._document.edus[edu]).strip(" ,;:.")
+        return next(iter(cores(text)), text)
+
+    def _is_in_a_heading(self, mention: Span) -> bool:
+        """A heading drops articles and adds capitals, so its words make a poor name."""
+        last = bisect_right(self._headings, mention.start, key=lambda span: span[0]) - 1
+        return last >= 0 and mention.start < self._headings[last][1]
 
     def _noun_phrases(self, mention: Span, forms: set[str]) -> Iterator[str]:
         """What the mention offers as a name. `forms` has the chain's mentions in lower case."""
@@ -101,7 +119,7 @@ class _Namer:
                 continue
             if lowered[0] in english.SUBJECT_PRONOUNS and not words[0][1:].isupper():
                 continue
-            if is_thing and len(words) == 1 and self._is_verb(words[0], mention):
+            if is_thing and len(words) == 1 and self._is_verb(words[0], mention, forms):
                 continue
             core = self._as_inside_a_sentence(core, mention, is_person, is_thing)
             yield _without_role(core) if is_person else core
@@ -117,13 +135,16 @@ class _Namer:
                 return first
         return whole
 
-    def _is_verb(self, word: str, mention: Span) -> bool:
+    def _is_verb(self, word: str, mention: Span, forms: set[str]) -> bool:
         """Corpora mark an event by its verb alone, as in "They left. It was rude"."""
         before, after = words_around(self._document, mention)
         if after in english.AUXILIARIES or not word[1:].islower():
             return False
         if word.islower() and (before in _BEFORE_A_VERB or before.endswith(("n't", "n’t"))):
             return True
+        others = forms - {word}
+        if word.islower() and others and all(each.startswith(("this", "that")) for each in others):
+            return not any(word in each.split() for each in others)
         is_participle = re.fullmatch(r"\w{2,}[^e]ed|\w{3,}ing", word) is not None
         return (is_participle or after in _AFTER_A_VERB) and not self._is_proper(word)
 
@@ -143,8 +164,9 @@ class _Namer:
         elif first.lower() in _COMMON_OPENINGS or self._inner_words[first.lower()]:
             is_common = True
         else:
-            is_common = bool(_ADJECTIVE.search(first) if others else _PLURAL.search(first))
-            is_common &= bool(others) or not is_thing
+            is_head = not others or others[0] in english.PREPOSITIONS
+            is_common = bool(_PLURAL.search(first) if is_head else _ADJECTIVE.search(first))
+            is_common &= not (is_head and is_thing)
         return core[0].lower() + core[1:] if is_common else core
 
     def _is_proper(self, word: str) -> bool:

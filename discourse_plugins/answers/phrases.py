@@ -25,7 +25,7 @@ MAX_WORDS = 8
 _BREAKS = {"(", "[", ":", ";", "—", "–", "-", "--", "…"}
 _QUOTATION_MARKS = {'"', "“", "”", "‘", "’", "'"}
 # A remark in brackets, or a speaker's hesitation.
-_ASIDE = re.compile(r" (?:\([^()]*\)|\[[^][]*\])|,? u[hm]\b,?")
+_ASIDE = re.compile(r" (?:\([^()]*\)|\[[^][]*\])(?!\w)|,? u[hm]\b,?")
 _POSSESSIVE_ENDING = re.compile(r"\s*['’]s$|(?<=s)['’]$")
 
 
@@ -52,6 +52,25 @@ def words_of(phrase: str) -> list[str]:
     return [token for token in TOKEN.findall(phrase) if token[0].isalnum()]
 
 
+def without_tail(phrase: str) -> str:
+    """A noun `phrase` up to its head: "the house" of "the house by the sea"."""
+    words = phrase.split()
+    for at in range(1, len(words)):
+        word, before = words[at], words[at - 1]
+        is_participle = word in ("called", "named") or (
+            word.endswith("ed") and not PREPOSITIONS.isdisjoint(words[at + 1 : at + 2])
+        )
+        is_after_a_noun = before.lower() not in FUNCTION_WORDS or (word == "of" and before != "the")
+        if is_after_a_noun and (word in PREPOSITIONS or is_participle):
+            return " ".join(words[:at])
+    return phrase
+
+
+def head_of(phrase: str) -> str:
+    """The noun that a `phrase` is built on."""
+    return "".join(words_of(without_tail(phrase))[-1:])
+
+
 def is_capitalised(phrase: str) -> bool:
     """Whether a `phrase` is written as a proper name, such as "the House of Lords"."""
     words = [word for word in words_of(phrase) if word.lower() not in NAME_PARTICLES]
@@ -73,7 +92,7 @@ def _ends_core(tokens: Sequence[str], at: int) -> bool:
     token, before = tokens[at], tokens[at - 1].lower()
     if token == ",":
         return not _comma_is_inside(tokens, at)
-    if token in _BREAKS:
+    if token in _BREAKS or list(tokens[at : at + 2]) == ["such", "as"]:
         return True
     if before in PREPOSITIONS | COORDINATORS | DETERMINERS - {"those"}:
         return token in RELATIVE_WORDS - {"that"}
@@ -92,7 +111,7 @@ def _comma_is_inside(tokens: Sequence[str], at: int) -> bool:
     if after[0].endswith(("ing", "ed")) and not PREPOSITIONS.isdisjoint(after[1:2]):
         return False
     joint = next((index for index, word in enumerate(after[:-1]) if word in COORDINATORS), None)
-    if joint is not None and RELATIVE_WORDS.isdisjoint(after[:joint]):
+    if joint is not None and (RELATIVE_WORDS | PREPOSITIONS - {"of"}).isdisjoint(after[:joint]):
         first, second, last = map(_opening, (tokens[0], after[0], after[joint + 1]))
         if second == last and (first == second or (second == "lower" and before.islower())):
             return True

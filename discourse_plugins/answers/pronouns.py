@@ -6,25 +6,38 @@ import re
 from collections.abc import Sequence
 
 from discourse_plugins.answers import english
+from discourse_plugins.answers.phrases import head_of, is_capitalised, without_tail
 from discourse_plugins.answers.shown import tokens_after, words_around
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Span
 
 _PARTICIPLE = re.compile(r"[a-z]+[^e]ed|seen|[a-z]+[dkstvz]en")
 _INDEFINITE = re.compile(
-    r"(?:an?(?! (?:lot|few|couple|little|bit|number|bunch)\b)|(?:some|many|several)(?! of\b)) "
+    r"(?:an?(?! (?:lot|few|couple|little|bit|number|bunch)\b)|some|(?:so |too )?many|several|a few"
+    r"|(?:a (?:lot|couple|number|bunch)|lots|plenty) of|a couple)"
+    r" (?!(?:of|the|these|those|my|our|your|his|her|its|their)\b)"
 )
+# Before another noun, as in "U.S. policy", these go without the article that they need alone.
+_NEEDS_ARTICLE = re.compile(r"U\.?[SKN]\.?|U\.?S\.?A\.?|E\.?U\.?|United (?:States|Kingdom|Nations)")
+_NEED_THEIR_TAILS = english.UNCERTAIN_NUMBER | english.NUMBERS | english.FUNCTION_WORDS
 
 
 def definite(name: str) -> str:
     """A pronoun refers to something known, so "a van" becomes "the van"."""
     if opening := _INDEFINITE.match(name):
         return f"the {name[opening.end() :]}"
+    if _NEEDS_ARTICLE.fullmatch(name):
+        return f"the {name}"
     return re.sub("^another ", "the other ", name)
 
 
 def possessive(name: str, pronoun: str, apostrophe: str) -> str:
-    """The `name` with the ending that it needs in place of this possessive `pronoun`."""
+    """The `name` with the ending that it needs in place of this possessive `pronoun`.
+
+    A description loses what follows its head, so "a house by the sea" gives "the house's".
+    """
+    if not is_capitalised(name) and head_of(name) not in _NEED_THEIR_TAILS:
+        name = without_tail(name)
     is_plural = pronoun in english.PLURAL_PRONOUNS and name.endswith("s")
     looks_plural = pronoun == "its" and re.search("[^suia]s$", name)
     return name + apostrophe + ("" if is_plural or looks_plural else "s")
@@ -40,8 +53,7 @@ def full_verb(contraction: str, following: Sequence[str]) -> str | None:
 
     The result is None for the "s" of "it's broken", which may be "is" or "has".
     """
-    verbs = (word for word in following if word not in english.ADVERBS and word[-2:] != "ly")
-    verb = next(verbs, "")
+    verb = _next_verb(following)
     is_participle = verb in english.IRREGULAR_PARTICIPLES or _PARTICIPLE.fullmatch(verb)
     if contraction == "s":
         return "has" if verb in ("been", "got", "had") else None if is_participle else "is"
@@ -51,6 +63,18 @@ def full_verb(contraction: str, following: Sequence[str]) -> str | None:
             None if is_either else "had" if is_participle or "better" in following[:1] else "would"
         )
     return {"re": "are", "ve": "have", "ll": "will"}[contraction]
+
+
+def shows_number(following: Sequence[str]) -> bool:
+    """Whether the verb among the words `following` a subject may have a form for the plural."""
+    verb = _next_verb([word.replace("’", "'") for word in following if word not in ("'", "’")])
+    forms = {verb, verb.removesuffix("n't")}
+    return forms.isdisjoint(english.VERBS_WITHOUT_NUMBER) and not re.search("[^e]ed$", verb)
+
+
+def _next_verb(following: Sequence[str]) -> str:
+    verbs = (word for word in following if word not in english.ADVERBS and word[-2:] != "ly")
+    return next(verbs, "")
 
 
 def is_possessive(document: Document, pronoun: Span) -> bool | None:

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from discourse_plugins.answers import english, pronouns
+from discourse_plugins.answers.agreement import agreeing_pronouns, is_plural
 from discourse_plugins.answers.names import chain_names
 from discourse_plugins.answers.phrases import words_of
 from discourse_plugins.answers.shown import tokens_after
@@ -80,6 +81,10 @@ class _Resolver:
     def __init__(self, document: Document, threshold: float) -> None:
         self._document = document
         self._names = chain_names(document)
+        self._agreeing = [
+            agreeing_pronouns(name.text, (mention.text for mention in sorted(chain)))
+            for name, chain in zip(self._names, document.clusters, strict=True)
+        ]
         self._apostrophe = max("'’", key=document.text.count)
         confidences = zip(document.clusters, document.cluster_confidences, strict=False)
         unsure = {
@@ -117,6 +122,9 @@ class _Resolver:
     def replacement(self, pronoun: Span, is_nested: bool = False) -> Replacement | None:
         chain = self.chain_of[pronoun]
         name, source, _ = self._names[chain]
+        subject = english.SUBJECT_FORMS[pronoun.text.lower()]
+        if subject not in self._agreeing[chain] or self._breaks_its_verb(pronoun, name):
+            return None
         if source.start <= pronoun.start < source.end and pronoun.text in words_of(name):
             return None  # the name holds this very pronoun, as in "a town and its people"
         # "My mother" is someone else when another person says it.
@@ -139,6 +147,12 @@ class _Resolver:
         if pronoun.text[0].isupper() and not is_nested:
             text = pronouns.capitalised(text)
         return Replacement((pronoun.start, end), text, pronoun, chain, source)
+
+    def _breaks_its_verb(self, pronoun: Span, name: str) -> bool:
+        """A singular name cannot take the place of "they" in "they have"."""
+        if pronoun.text.lower() != "they" or is_plural(name):
+            return False
+        return pronouns.shows_number(tokens_after(self._document, pronoun.end))
 
     def _with_owner(self, name: str, source: Span) -> str:
         """A name such as "her van" has its own pronoun replaced too."""

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discourse_plugins import Document, RstNode
+from discourse_plugins.answers.cuts import possible_cuts
 from tests.answers.marked import marked
 
 
@@ -28,6 +29,15 @@ def test_the_cut_follows_the_tree(gap):
     middle = with_sentences(document, [(0, 2, 4), (0, 1, 2), (2, 3, 4)])
     late = with_sentences(document, [(0, 3, 4), (0, 2, 3), (0, 1, 2)])
     assert [texts(each, 6)[1][:2] for each in (early, middle, late)] == ["Bo", "Cy", "Di"]
+
+
+def test_a_cut_that_parts_a_satellite_from_its_nucleus_costs_more():
+    document, words = with_sentences(Document("Go. Run.")), [(0, 3), (4, 8)]
+    joint, parted = (
+        possible_cuts(document.replace(rst=[RstNode((0, 2), 1, kind, "a")]), words, 1)[1].cost
+        for kind in ("NN", "NS")
+    )
+    assert joint < parted
 
 
 def test_only_a_sentence_that_is_too_long_is_cut_and_then_between_its_edus():

@@ -27,11 +27,28 @@ from tests.answers.marked import marked
         ("{1 Dogs} bark. We like {1 them}.", "dogs"),
         ("{1 Italians} cook. We like {1 them}.", "Italians"),
         ("We saw {1 Oslo}, {1 Oslo} and {1 the Old Town Hall}.", "Oslo"),
-        ("{1 I} came, and {1 my} dog too.", "I"),
+        ("{1 My} dog came, and {1 I} too.", "I"),
+        ("We ate {1 fruits such as figs}.", "fruits"),
+        ("We ate {1 sugo, a sauce with garlic and oil}.", "sugo"),
+        ("We heard {1 many (un)truths}.", "many (un)truths"),
+        ("{1 Workers from the mill} came. We like {1 them}.", "workers from the mill"),
     ],
 )
 def test_a_chain_is_named_by_the_core_of_its_best_mention(text, name):
     assert chain_names(marked(text))[0].text == name
+
+
+def test_a_heading_is_the_last_place_to_take_a_name_from():
+    text = "# Buy {1 a Rice Cooker}\n\nClean {1 the rice cooker}."
+    assert chain_names(with_blocks(marked(text)))[0].text == "the rice cooker"
+
+
+@pytest.mark.parametrize("verb", ["is", "leaks", "leaked"])
+def test_an_event_is_named_by_its_clause(verb):
+    document = marked(f"Oil {{1 {verb}}} here. {{1 This}} is bad.")
+    stop = document.text.index(".") + 1
+    [name] = chain_names(document.replace(edus=[(0, stop), (stop + 1, len(document.text))]))
+    assert (name.text, name.is_noun_phrase) == (f"Oil {verb} here", False)
 
 
 def test_a_clause_that_is_an_edu_of_its_own_is_left_out():
@@ -63,6 +80,12 @@ def test_a_clause_that_is_an_edu_of_its_own_is_left_out():
         ("{1 Bo} sold {2 {1 his} van}. {2 It} was old.", "Bo sold Bo's van. Bo's van was old."),
         ("When {1 she} came, {1 Greta} sat.", "When Greta came, Greta sat."),
         ("I rang {1 my aunt}. {1 She} was out.", "My aunt was out."),
+        ("We own {1 a house by the sea}. {1 Its} roof leaks.", "The house's roof leaks."),
+        ("We met {1 one of the men}. {1 His} van broke.", "One of the men's van broke."),
+        ("{1 A lot of people} came. {1 They} sang.", "The people sang."),
+        ("{1 U.S.} trade grew, and so did {1 its} debt.", "so did the U.S.'s debt."),
+        ("{1 The team} came. {1 They} didn’t win.", "The team didn’t win."),
+        ("{1 Bo} came. {1 He} sat. {1 She} ate. {1 He} left.", "Bo sat. She ate. Bo left."),
     ],
 )
 def test_a_name_takes_the_form_of_its_pronoun(text, ending):
@@ -74,6 +97,12 @@ def test_a_name_takes_the_form_of_its_pronoun(text, ending):
     [
         "{1 Greta} said, “{1 I} cut {1 myself}.” {1 Greta} blamed {1 herself}.",
         "{1 She} came, and {1 she} sat.",
+        "{1 Lady Ash} came. {1 He} sat.",
+        "{1 The girl} came. We met {1 him}.",
+        "{1 The parcel} came. {1 She} sat.",
+        "{1 The parcels} came. {1 It} rained.",
+        "{1 The parcel} came. We met {1 them}.",
+        "{1 The team} came. {1 They} are here.",
         "{1 Everyone} loves {1 their} mother.",
         "They {1 left}. {1 It} was rude.",
         "{1 That} is fine, and I like {1 it}.",
