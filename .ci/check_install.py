@@ -46,6 +46,8 @@ def check_contents(environment: Path) -> None:
     (packages,) = environment.glob("lib/*/site-packages")
     heavy = [name for name in ("torch", "transformers", "allennlp") if (packages / name).exists()]
     check(not heavy, f"no training library is installed {heavy or ''}")
+    (entry_points,) = packages.glob("discourse_plugins-*.dist-info/entry_points.txt")
+    check("[spacy_factories]" in entry_points.read_text(), "spaCy can find the component")
     wanted = files_in(ROOT / "discourse_plugins") | {Path("py.typed")}
     missing = sorted(map(str, wanted - files_in(packages / "discourse_plugins")))
     check(not missing, f"all modules, templates, model files and py.typed are in {missing or ''}")
@@ -61,6 +63,8 @@ def check_commands(discourse: Path) -> None:
     scores = json.loads(run(discourse, "score", "gold.json", "gold.json", "--json").stdout)
     check(scores["coreference"]["conll"] == 100, "score finds a document equal to itself")
     check("<rst>" in run(discourse, "convert", "gold.json", "--to", "rs3").stdout, "convert runs")
+    check("coffee" in run(discourse, "table", "gold.json", "--of", "edus").stdout, "table runs")
+    check("coffee" in run(discourse, "chunk", "gold.json").stdout, "chunk runs")
     for command in ("export", "experiment"):
         advice = run(discourse, command, "gold.json", "-o", "out", status=1).stderr
         check(".[train]" in advice and "--no-deps" in advice, f"{command} says what to install")

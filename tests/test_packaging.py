@@ -48,7 +48,10 @@ def needs():
 
 def test_the_light_install_is_what_the_light_half_imports(needs):
     # Pictures and Word files are optional, and say so when they are asked for.
-    assert needs["light"] - {"matplotlib", "mammoth"} == declared("options", "install_requires")
+    # Only spaCy itself imports the component.
+    assert needs["light"] - {"matplotlib", "mammoth", "spacy"} == declared(
+        "options", "install_requires"
+    )
 
 
 def test_the_train_extra_has_all_that_the_other_half_imports(needs):

@@ -98,6 +98,8 @@ class Document:
             setattr(self, name, LAYERS[name].frozen(layers[name], on_text))
         for name in self.layers:
             LAYERS[name].check(self)
+        if self.rst:
+            self.rst = tuple(node.over(self.edus) for node in self.rst)
 
     if not TYPE_CHECKING:  # or a type checker would pass any misspelt attribute
 
@@ -158,7 +160,7 @@ class Document:
 
         Returns:
             One dict a chunk, in text order: its `id`, the `document`'s id, its `span` of
-            characters, its `text`, the `headings` above it, and any `meta`.
+            characters, its `text`, the `headings` above it, and any `speakers` and `meta`.
         """
         return _late("answers.chunks").chunks(self, max_words, resolve, threshold)
 

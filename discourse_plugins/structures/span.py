@@ -52,6 +52,10 @@ class Span(tuple[int, int]):
     def text(self) -> str:
         return self._source[self[0] : self[1]]
 
+    def through(self, last: Offsets) -> Span:
+        """The span from the start of this one to the end of the `last`."""
+        return Span(self[0], last[1], self._source)
+
 
 def spans_of(text: str, offsets: Iterable[Offsets]) -> tuple[Span, ...]:
     return tuple(Span(int(start), int(end), text) for start, end in offsets)

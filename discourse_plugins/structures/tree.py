@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from discourse_plugins.errors import DocumentError
-from discourse_plugins.structures.span import Offsets
+from discourse_plugins.structures.span import Offsets, Span
 
 NUCLEARITIES = ("NN", "NS", "SN")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RstNode:
     """An inner node over the EDUs in `span`, whose right child starts at EDU `split`.
 
@@ -31,6 +32,9 @@ class RstNode:
     confidence: float | None = None
     fine_relation: str | None = field(default=None, compare=False)
 
+    # A Document gives each node its EDUs. They are no field, or `asdict` would repeat them all.
+    _edus: ClassVar[Sequence[Span]] = ()
+
     @property
     def left(self) -> Offsets:
         return self.span[0], self.split
@@ -38,6 +42,37 @@ class RstNode:
     @property
     def right(self) -> Offsets:
         return self.split, self.span[1]
+
+    @property
+    def nuclei(self) -> tuple[Span, ...]:
+        """The characters under each child that is a nucleus. A span has its `text`."""
+        return self._children("N")
+
+    @property
+    def nucleus(self) -> Span:
+        """The first of `nuclei`, which is the only one unless the node is `NN`."""
+        return self.nuclei[0]
+
+    @property
+    def satellite(self) -> Span | None:
+        """The characters under the satellite, or None if the node is `NN`."""
+        return next(iter(self._children("S")), None)
+
+    def over(self, edus: Sequence[Span]) -> RstNode:
+        """A copy that takes the text of its children from these `edus` of a document."""
+        node = object.__new__(type(self))
+        vars(node).update(vars(self), _edus=edus)
+        return node
+
+    def _children(self, role: str) -> tuple[Span, ...]:
+        if not self._edus:
+            raise DocumentError("this node has no text", remedy="Take it from a Document's `rst`.")
+        sides = zip((self.left, self.right), self.nuclearity, strict=True)
+        return tuple(
+            self._edus[first].through(self._edus[end - 1])
+            for (first, end), own in sides
+            if own == role
+        )
 
 
 def top_down(nodes: Iterable[RstNode]) -> tuple[RstNode, ...]:

@@ -45,6 +45,27 @@ def test_a_copy_is_equal_and_its_spans_know_their_text(copier):
         assert copier(getattr(DOCUMENT, layer)) == getattr(DOCUMENT, layer)
 
 
+@pytest.mark.parametrize("copier", COPIERS)
+def test_a_node_gives_the_text_of_its_nucleus_and_its_satellite(copier):
+    def node(nuclearity):
+        nodes = [RstNode((0, 3), 1, nuclearity, "a"), RstNode((1, 3), 2, "NN", "b")]
+        return copier(Document.from_edus([["Go", "if", "dry"]]).replace(rst=nodes).rst[0])
+
+    assert (node("NS").nucleus.text, node("NS").satellite.text) == ("Go", "if dry")
+    assert (node("SN").nucleus.text, node("SN").satellite.text) == ("if dry", "Go")
+    assert ([each.text for each in node("NN").nuclei], node("NN").satellite) == (
+        ["Go", "if dry"],
+        None,
+    )
+
+
+def test_a_node_has_the_text_of_its_own_document_alone():
+    other = DOCUMENT.replace(edus=[(0, 3), (4, 35)])
+    assert (other.rst[0].nucleus.text, DOCUMENT.rst[0].nucleus.text) == ("Ana", "Ana left")
+    with pytest.raises(DocumentError, match="no text"):
+        assert TREE[0].nucleus
+
+
 def test_asdict_gives_values_that_json_can_hold():
     whole = json.loads(json.dumps(dataclasses.asdict(DOCUMENT)))
     assert whole["relations"][0]["arg2"] == [[17, 35]]
