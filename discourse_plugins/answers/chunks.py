@@ -16,6 +16,7 @@ from discourse_plugins.answers.resolution import (
     replacements,
 )
 from discourse_plugins.answers.shown import one_line
+from discourse_plugins.answers.turns import Turns
 from discourse_plugins.formats.markup.plain import HEADING_MARKER
 from discourse_plugins.formats.markup.reading import read_page, with_blocks
 from discourse_plugins.structures.block import HTML, MARKUP_LANGUAGES
@@ -37,6 +38,7 @@ def chunks(
     document = with_blocks(document)
     words = _Words(document, replacements(document, threshold) if resolve else [], max_words)
     spans = [words.span(*each) for each in _word_ranges(document, words, max_words)]
+    turns = Turns(document)
     meta = {"meta": LAYERS["meta"].to_json(document.meta)} if document.meta else {}
     return [
         {
@@ -45,6 +47,7 @@ def chunks(
             "span": list(span),
             "text": words.text(span),
             "headings": headings,
+            **({"speakers": turns.speakers(span)} if turns else {}),
             **meta,
         }
         for number, (span, headings) in enumerate(

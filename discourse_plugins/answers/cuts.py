@@ -47,6 +47,8 @@ _NEEDLESS_CUT = 50.0
 _NEEDLESS_CUT_BETWEEN_PARAGRAPHS = 3.0
 # For parting a satellite from its nucleus inside a paragraph.
 _PARTED_SATELLITE = 10.0
+# A line that ends in a colon introduces the list or the code after it.
+_AFTER_A_COLON = 20.0
 # For each pronoun that a cut parts from its antecedent, up to a limit.
 _STRANDED_PRONOUN, _MOST_PRONOUNS = 5.0, 8
 
@@ -72,9 +74,10 @@ def possible_cuts(document: Document, words: Sequence[Offsets], max_words: int) 
     gaps = _Gaps(document, words)
     containers = [block.span for block in document.blocks]
     containers += (section.span for section in sections(document.blocks, len(document.text)))
-    measures = gaps.levels(), gaps.enclosing(containers), gaps.node_sizes(), gaps.stranded()
+    sizes = gaps.enclosing(containers), gaps.node_sizes()
+    measures = gaps.levels(), *sizes, gaps.stranded(), gaps.parting(), gaps.after_colons()
     cuts = []
-    for level, container, node, pronouns, parts in zip(*measures, gaps.parting(), strict=True):
+    for level, container, node, pronouns, parts, leads_in in zip(*measures, strict=True):
         cost = _LEVEL_COSTS[level] + _STRANDED_PRONOUN * min(pronouns, _MOST_PRONOUNS)
         cost += max_words / (max_words + container) + max_words / (max_words + node)
         if parts and level < Level.PARAGRAPH:
@@ -83,6 +86,8 @@ def possible_cuts(document: Document, words: Sequence[Offsets], max_words: int) 
             cost += _NEEDLESS_CUT
         if node <= max_words:
             cost += _NEEDLESS_CUT_BETWEEN_PARAGRAPHS if level == Level.PARAGRAPH else _NEEDLESS_CUT
+        if leads_in:
+            cost += _AFTER_A_COLON
         cuts.append(Cut(level, cost))
     return cuts
 
@@ -163,6 +168,9 @@ class _Gaps:
                 changes[bisect_right(self._ends, left) + 1] += 1
                 changes[bisect_right(self._ends, right) + 1] -= 1
         return [count > 0 for count in accumulate(changes[:-2])]
+
+    def after_colons(self) -> list[bool]:
+        return [False, *(self._document.text[end - 1] == ":" for end in self._ends[:-1])]
 
     def stranded(self) -> list[int]:
         """For each gap, the pronouns after it whose chain's latest noun phrase is before it."""

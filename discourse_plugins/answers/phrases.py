@@ -25,7 +25,8 @@ MAX_WORDS = 8
 _BREAKS = {"(", "[", ":", ";", "—", "–", "-", "--", "…"}
 _QUOTATION_MARKS = {'"', "“", "”", "‘", "’", "'"}
 # A remark in brackets, or a speaker's hesitation.
-_ASIDE = re.compile(r" (?:\([^()]*\)|\[[^][]*\])(?!\w)|,? u[hm]\b,?")
+_ASIDE = re.compile(r" (?:\([^()]*\)|\[[^][]*\])|,? u[hm]\b,?")
+_OPTIONAL_PREFIX = re.compile(r"\((\w+)\)(?=\w)")
 _POSSESSIVE_ENDING = re.compile(r"\s*['’]s$|(?<=s)['’]$")
 
 
@@ -34,7 +35,7 @@ def cores(phrase: str) -> list[str]:
 
     "the mayor, Ana Silva, who spoke first" gives "the mayor" and "Ana Silva".
     """
-    phrase = _ASIDE.sub("", phrase)
+    phrase = _ASIDE.sub("", _OPTIONAL_PREFIX.sub(r"\1", phrase))
     tokens = list(TOKEN.finditer(phrase))
     end = _core_length([token[0] for token in tokens])
     found = [_joined(phrase, tokens[:end])]

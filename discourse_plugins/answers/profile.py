@@ -43,6 +43,7 @@ def profile(document: Document) -> dict[str, Any]:
     lengths = [len(chain) for chain in document.clusters if len(chain) > 1]
     classes = [coarse for coarse, _ in tree_labels(document)]
     first_senses = [level2(sense) for each in document.relations for sense in senses(each)[:1]]
+    first_senses = [sense for sense in first_senses if sense != "NoRel"]
     return {
         "words": words,
         "sentences": len(document.sentences) if document.has("sentences") else None,

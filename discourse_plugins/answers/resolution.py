@@ -13,7 +13,8 @@ from discourse_plugins.answers.agreement import agreeing_pronouns, is_plural
 from discourse_plugins.answers.names import chain_names
 from discourse_plugins.answers.phrases import words_of
 from discourse_plugins.answers.shown import tokens_after
-from discourse_plugins.structures.block import HTML, MARKDOWN, TURN
+from discourse_plugins.answers.turns import Turns
+from discourse_plugins.structures.block import HTML, MARKDOWN
 from discourse_plugins.structures.document import DEFAULT_THRESHOLD, Document
 from discourse_plugins.structures.span import Offsets, Span
 
@@ -111,8 +112,7 @@ class _Resolver:
             for mention in chain
             if mention.text[:4].lower() in ("her ", "her\n", "her\r")
         }
-        self._turns = [block for block in document.blocks if block.kind == TURN]
-        self._turn_starts = [turn.span.start for turn in self._turns]
+        self._turns = Turns(document)
         self._quotations = [
             match.span()
             for paragraph in document.paragraphs
@@ -162,13 +162,11 @@ class _Resolver:
         inner = self.replacement(owner, is_nested=True)
         return f"{inner.text} {rest}" if inner else name
 
-    def _voice(self, span: Span) -> tuple[str | None, int | None]:
+    def _voice(self, span: Span) -> tuple[list[str], int | None]:
         """The speaker of the turn that a span lies in, and the number of its quotation."""
-        turn = bisect_right(self._turn_starts, span.start) - 1
         quotation = bisect_right(self._quotations, (span.start, span.start)) - 1
-        in_turn = turn >= 0 and span.start < self._turns[turn].span.end
         is_quoted = quotation >= 0 and span.start < self._quotations[quotation][1]
-        return self._turns[turn].speaker if in_turn else None, quotation if is_quoted else None
+        return self._turns.speakers(span), quotation if is_quoted else None
 
 
 def _is_pronoun(mention: Span) -> bool:

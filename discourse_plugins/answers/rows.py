@@ -12,6 +12,7 @@ from discourse_plugins.answers.labels import senses, tree_labels
 from discourse_plugins.answers.names import chain_names
 from discourse_plugins.answers.profile import profile
 from discourse_plugins.answers.tree_shape import edu_depths, nuclear_edus
+from discourse_plugins.answers.turns import Turns
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation import level2
 from discourse_plugins.structures.span import Offsets, Span
@@ -62,7 +63,7 @@ def meta_cells(document: Document, of: str) -> Row:
 
 def _edus(document: Document) -> Iterator[Row]:
     depths = edu_depths(document)
-    heads = nuclear_edus(document)
+    heads, turns = nuclear_edus(document), Turns(document)
     attachments: dict[int, Row] = {}
     for node, (coarse, fine) in zip(document.rst, tree_labels(document), strict=True):
         dependent, head = (node.left, node.right)[:: 1 if node.nuclearity == "SN" else -1]
@@ -76,6 +77,7 @@ def _edus(document: Document) -> Iterator[Row]:
         yield {
             "edu": index + 1,
             "sentence": _number_of(document.sentences, edu),
+            "speaker": ", ".join(turns.speakers(edu)),
             "text": _text(document, [edu]),
             **attachments.get(index, unattached),
             "depth": depths[index] if document.has("rst") else None,
@@ -183,7 +185,9 @@ def _table(layers: str, columns: str, values: Callable[[Document], Iterable[Row]
 
 TABLES = {
     "edus": _table(
-        "edus rst", "edu sentence text attached_to relation fine_relation depth start end", _edus
+        "edus rst",
+        "edu sentence speaker text attached_to relation fine_relation depth start end",
+        _edus,
     ),
     "rst": _table(
         "rst",

@@ -81,6 +81,17 @@ def test_a_chunk_carries_its_headings_and_none_ends_with_one():
     }
 
 
+def test_a_line_that_introduces_code_stays_with_it():
+    text = "It works.\n\nRun this:\n\n    make all\n\nThat's it."
+    assert texts(Document(text, markup="markdown"), 4)[1] == "Run this:\n\n    make all"
+
+
+def test_a_chunk_of_a_transcript_names_its_speakers():
+    text = "Maya: I rang you twice. You were not in.\nOwen: Sorry.\nMaya: Fine."
+    chunks = with_sentences(Document(text)).chunks(5)
+    assert [each["speakers"] for each in chunks] == [["Maya"], ["Maya"], ["Owen", "Maya"]]
+
+
 def test_headings_in_a_plain_text_lose_their_marks():
     assert Document(GUIDE).chunks(9)[-1]["headings"] == ["Guide", "Remove"]
 

@@ -30,7 +30,7 @@ from tests.answers.marked import marked
         ("{1 My} dog came, and {1 I} too.", "I"),
         ("We ate {1 fruits such as figs}.", "fruits"),
         ("We ate {1 sugo, a sauce with garlic and oil}.", "sugo"),
-        ("We heard {1 many (un)truths}.", "many (un)truths"),
+        ("We heard {1 many (un)truths}.", "many untruths"),
         ("{1 Workers from the mill} came. We like {1 them}.", "workers from the mill"),
     ],
 )
