@@ -28,13 +28,13 @@ from tests.training_tools import (
 )
 
 
-def tensors(reader, documents, task=None):
+def tensors(model, reader, documents, task=None):
     batch = Batch([document_instance(document, is_gold=True) for document in documents])
     for instance in batch:
         reader.apply_token_indexers(instance)
         if task:
             instance.add_field("task", MetadataField(task))
-    batch.index_instances(None)
+    batch.index_instances(model.vocab)
     return batch.as_tensor_dict()
 
 
@@ -42,6 +42,7 @@ def without_confidences(document):
     result = to_json(document)
     for item in (*result.get("rst", ()), *result.get("relations", ())):
         del item["confidence"]
+    result.pop("cluster_confidences", None)
     return result
 
 
@@ -55,9 +56,9 @@ def corpus(folder, documents):
 def test_a_padded_batch_gives_what_each_document_gives_alone(name, tiny_encoder):
     loaded, documents = predictor(name, tiny_encoder), sample("train")[:3]
     model, reader = loaded._model, loaded._dataset_reader
-    together = model(**tensors(reader, documents))
+    together = model(**tensors(model, reader, documents))
     metrics = model.get_metrics(reset=True)
-    alone = [model(**tensors(reader, [document])) for document in documents]
+    alone = [model(**tensors(model, reader, [document])) for document in documents]
     assert model.get_metrics(reset=True) == metrics
     assert any(metrics.values())
     torch.testing.assert_close(together["loss"], sum(each["loss"] for each in alone) / 3)
@@ -97,7 +98,8 @@ def test_with_no_clusters_a_gated_parser_is_nocoref(name, tiny_encoder):
 )
 def test_the_parser_s_loss_reaches_its_gate(name, gate, tiny_encoder):
     loaded = predictor(name, tiny_encoder)
-    loss = loaded._model(**tensors(loaded._dataset_reader, sample("train")[:1], "rst"))["loss"]
+    inputs = tensors(loaded._model, loaded._dataset_reader, sample("train")[:1], "rst")
+    loss = loaded._model(**inputs)["loss"]
     loaded._model.get_metrics(reset=True)
     weights = [value for key, value in loaded._model.named_parameters() if gate in key]
     assert all(gradient.any() for gradient in torch.autograd.grad(loss, weights))
@@ -126,7 +128,7 @@ def test_a_task_that_sits_out_an_update_is_not_moved(multitask, tiny_encoder):
     for task in ("rst", "coreference", "rst"):  # after its first update, a head has momentum
         before = {name: copy.deepcopy(part.state_dict()) for name, part in parts.items()}
         optimizer.zero_grad()
-        model(**tensors(reader, sample("train")[:1], task))["loss"].backward()
+        model(**tensors(model, reader, sample("train")[:1], task))["loss"].backward()
         optimizer.step()
         moved = {
             name
@@ -139,14 +141,14 @@ def test_a_task_that_sits_out_an_update_is_not_moved(multitask, tiny_encoder):
 def test_the_coreference_task_needs_no_edus_and_no_resolver(multitask, monkeypatch):
     model, reader = multitask
     monkeypatch.setattr(model, "prepare", lambda document: pytest.fail("it was prepared"))
-    inputs = tensors(reader, [sample("train")[0].only("clusters")], "coreference")
+    inputs = tensors(model, reader, [sample("train")[0].only("clusters")], "coreference")
     assert model(**inputs)["loss"] > 0
 
 
 def test_a_task_that_is_no_head_is_named(multitask):
     model, reader = multitask
     with pytest.raises(ConfigurationError, match="the task 'coref' is none of the heads"):
-        model(**tensors(reader, sample("dev"), "coref"))
+        model(**tensors(model, reader, sample("dev"), "coref"))
 
 
 @pytest.mark.parametrize("name", ["rst_multitask", "joint"])
@@ -178,14 +180,14 @@ def test_a_parser_learns_a_tree_by_heart(tiny_encoder, tmp_path):
     archive = train(configured("rst_nocoref", tiny_encoder, overrides), tmp_path / "run")
     gold = sample("train")[0].only("edus", "sentences", "rst")
     parsed = Predictor.from_archive(load_archive(archive)).analyse(gold.replace(rst=None))
-    assert without_confidences(parsed) == to_json(gold)
+    assert without_confidences(parsed.replace(blocks=None)) == to_json(gold)
 
 
 def test_a_chain_of_5000_edus_is_learnt_from_and_scored(tiny_encoder):
     loaded = predictor("rst_nocoref", tiny_encoder)
     nodes = [RstNode((i, 5000), i + 1, "NS", "elaboration") for i in range(4999)]
     chain = Document.from_edus([["a"] * 5000]).replace(rst=nodes, sentences=[(0, 9999)])
-    output = loaded._model(**tensors(loaded._dataset_reader, [chain]))
+    output = loaded._model(**tensors(loaded._model, loaded._dataset_reader, [chain]))
     assert output["loss"] > 0 and len(output["document"][0].rst) == 4999
     assert loaded._model.get_metrics(reset=True)["span"] > 0
 
