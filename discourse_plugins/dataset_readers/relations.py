@@ -28,7 +28,7 @@ class RelationReader(CorpusReader):
     """
 
     def __init__(
-        self, subset: str = IMPLICIT_IN_SENTENCE, keep_linked: bool = False, **kwargs: Any
+        self, keep_linked: bool = False, subset: str = IMPLICIT_IN_SENTENCE, **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
         self.subset = RelationSubset(subset)

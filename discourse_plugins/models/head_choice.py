@@ -7,6 +7,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 
 from discourse_plugins.dataset_readers.example import LAYER_LABELS, corpus_namespace
+from discourse_plugins.errors import ModelError
 from discourse_plugins.modules.heads.head import DocumentHead, vocabulary_labels
 
 
@@ -23,6 +24,22 @@ def corpora_vocabulary(vocab: Vocabulary, corpora: Sequence[str]) -> Vocabulary:
         for namespace in (each for each in namespaces if each.startswith(prefix)):
             labels[namespace.removeprefix(prefix)].update(vocabulary_labels(vocab, namespace))
     return Vocabulary(tokens_to_add={namespace: list(own) for namespace, own in labels.items()})
+
+
+def check_corpora(
+    vocab: Vocabulary, heads: Mapping[str, DocumentHead], head_corpora: Mapping[str, Sequence[str]]
+) -> None:
+    """Refuse a corpus from which no head would learn, such as texts that were never labelled."""
+    suffix = corpus_namespace("", LAYER_LABELS)
+    for namespace in sorted(each for each in vocab.get_namespaces() if each.endswith(suffix)):
+        corpus, layers = namespace.removesuffix(suffix), set(vocabulary_labels(vocab, namespace))
+        learners = (heads[name] for name in heads if corpus in head_corpora.get(name, [corpus]))
+        if not any(h.target_layers is None or layers & {*h.target_layers} for h in learners):
+            raise ModelError(
+                f"no head would learn from the corpus {corpus!r}",
+                remedy="Check that it has one of the model's layers, and that `head_corpora` "
+                "does not hide it from that layer's head.",
+            )
 
 
 def output_heads(

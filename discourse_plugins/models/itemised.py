@@ -33,9 +33,9 @@ class ItemModel(Model):
     def __init__(
         self,
         vocab: Vocabulary,
+        format_version: int = 1,
         subset: str = IMPLICIT_IN_SENTENCE,
         language: str = ENGLISH,
-        format_version: int = 1,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)

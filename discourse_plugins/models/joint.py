@@ -16,7 +16,7 @@ from discourse_plugins.dataset_readers.sentences import with_sentences
 from discourse_plugins.decoding.analysis import analyse
 from discourse_plugins.errors import ModelError
 from discourse_plugins.inputs.languages import ENGLISH, is_same_language
-from discourse_plugins.models.head_choice import corpora_vocabulary, output_heads
+from discourse_plugins.models.head_choice import check_corpora, corpora_vocabulary, output_heads
 from discourse_plugins.modules.gates import CorefGate
 from discourse_plugins.modules.heads.head import DocumentHead, vocabulary_labels
 from discourse_plugins.modules.pretrained import is_trained
@@ -98,6 +98,8 @@ class JointModel(Model):
         self.layers = output_heads(built, outputs or {}, is_trained(self.serialization_dir))
         self._given = given or []
         self._check_training_data()
+        if not is_trained(self.serialization_dir):
+            check_corpora(vocab, built, self._head_corpora)
         self._has_coref_gate = any(isinstance(part, CorefGate) for part in self.embedder.modules())
         self.needs_clusters = self._has_coref_gate or any(
             head.needs_clusters for head in built.values()

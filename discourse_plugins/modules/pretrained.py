@@ -51,15 +51,19 @@ def encoder_files(model_name: str, serialization_dir: str | None) -> str:
     folder = Path(serialization_dir, ENCODERS_FOLDER, digest)
     if not folder.exists():
         try:
-            files = (
-                AutoConfig.from_pretrained(model_name),
-                AutoTokenizer.from_pretrained(model_name),
-            )
+            config = AutoConfig.from_pretrained(model_name)
+            tokenizer = AutoTokenizer.from_pretrained(model_name)
         except OSError as error:
             raise ModelError(
                 f"the encoder {model_name!r} could not be loaded",
                 remedy="Give a folder or a Hugging Face model id, and check the network.",
             ) from error
+        if tokenizer.cls_token is None or tokenizer.sep_token is None:
+            raise ModelError(
+                f"{model_name!r} has no tokens like BERT's [CLS] and [SEP], to put around a window",
+                remedy="Use an encoder such as BERT, RoBERTa, XLM-R or ModernBERT.",
+            )
+        files = config, tokenizer
         keep_folder(folder, lambda staging: [file.save_pretrained(staging) for file in files])
     return str(folder)
 

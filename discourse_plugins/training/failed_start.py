@@ -16,9 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from allennlp.commands import train
-from allennlp.common.checks import ConfigurationError
 
-from discourse_plugins.errors import DiscourseError, InputError
+from discourse_plugins.errors import InputError
 
 # This file lists what the failed run wrote, so that the next run removes nothing else.
 MARKER = "failed_to_start.json"
@@ -41,14 +40,12 @@ def _with_restart(train_from_file: Callable[..., Any]) -> Callable[..., Any]:
         before = {entry: entry.lstat().st_mtime_ns for entry in folder.glob("*")}
         try:
             return train_from_file(parameter_filename, serialization_dir, *arguments, **options)
-        except (DiscourseError, ConfigurationError, OSError):
+        except BaseException as error:
             after = {entry: entry.lstat().st_mtime_ns for entry in folder.glob("*")}
             if is_new and after and after != before and not _has_weights(folder):
                 (folder / MARKER).write_text(json.dumps([entry.name for entry in after]))
-            raise
-        except RuntimeError as error:
-            if mistake := _jsonnet_mistake(str(error), parameter_filename):
-                raise mistake from None
+            if isinstance(error, RuntimeError):
+                _explain_jsonnet_error(str(error), parameter_filename)
             raise
 
     return run
@@ -71,19 +68,18 @@ def _clear_failed_start(folder: Path) -> None:
     marker.unlink()
 
 
-def _jsonnet_mistake(message: str, config: str | PathLike[str]) -> InputError | None:
-    """A one-line error for an unset variable or a misspelt key, in place of Jsonnet's trace."""
+def _explain_jsonnet_error(message: str, config: str | PathLike[str]) -> None:
+    """Raise a one-line error in place of Jsonnet's trace, for an unset variable or a bad setup."""
     if unset := _UNSET_VARIABLE.search(message):
-        return InputError(
+        raise InputError(
             f"the environment variable {unset[1]} is not set",
             remedy=f"Set it, as in `export {unset[1]}=path`.",
             file=config,
-        )
+        ) from None
     found = _JSONNET_ERROR.match(message)
     if found and found[1].startswith("the setup "):
         cause, _, remedy = found[1].partition(". ")
-        return InputError(cause, remedy=remedy, file=config)
-    return None
+        raise InputError(cause, remedy=remedy, file=config) from None
 
 
 train.train_model_from_file = _with_restart(train.train_model_from_file)

@@ -5,9 +5,10 @@ import json
 import pytest
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
+from transformers import AutoTokenizer, GPT2Config, PreTrainedTokenizerFast
 
-from discourse_plugins.errors import InputError
-from tests.training_tools import CORPORA, ROOT, SAMPLE, allennlp_here, configured
+from discourse_plugins.errors import InputError, ModelError
+from tests.training_tools import CORPORA, ROOT, SAMPLE, allennlp_here, configured, train
 
 LIB = ROOT / "training_configs" / "lib"
 
@@ -38,10 +39,29 @@ def test_a_misspelt_key_is_refused_with_the_key_that_it_resembles(field, value, 
         allennlp_here("train", config, "-s", tmp_path / "run")
 
 
-def test_start_from_is_refused_by_a_model_that_would_ignore_it(tmp_path):
-    config = write_config(tmp_path, "rst.nocoref(setups.sample { start_from: 'bundled' })")
-    with pytest.raises(InputError, match=r"does not take\. Use joint"):
-        allennlp_here("train", config, "-s", tmp_path / "run")
+@pytest.mark.parametrize(
+    "expression, remedy",
+    [
+        ("rst.nocoref(setups.sample { start_from: 'bundled' })", "Use joint"),
+        ("rst.nocoref(setups.sample { epochs: 4 })", "Write `epochs(proposed):: 4`"),
+        ("rst.nocoref(setups.sample { language: 'English' })", "such as 'en'"),
+        ("rst.nocoref(setups.sample { corpora: { a: 'a.jsonl' } })", "{ path: 'folder' }"),
+        ("rst.nocoref(setups.files('corpus'))", "files('corpus/%s')"),
+        ("rst.multitask(setups.sample { corpora: { a: { path: 'a' } } })", "Leave it out"),
+    ],
+)
+def test_a_setup_that_cannot_work_is_refused_with_a_remedy(expression, remedy, tmp_path):
+    with pytest.raises(InputError) as refusal:
+        allennlp_here("train", write_config(tmp_path, expression), "-s", tmp_path / "run")
+    assert remedy in str(refusal.value)
+
+
+def test_a_model_that_is_no_encoder_is_refused(tiny_encoder, tmp_path):
+    pieces = AutoTokenizer.from_pretrained(tiny_encoder).backend_tokenizer
+    PreTrainedTokenizerFast(tokenizer_object=pieces).save_pretrained(tmp_path / "gpt2")
+    GPT2Config().save_pretrained(tmp_path / "gpt2")
+    with pytest.raises(ModelError, match="Use an encoder such as BERT"):
+        train(configured("segmenter", str(tmp_path / "gpt2")), tmp_path / "run")
 
 
 def test_a_user_s_own_fields_are_legal(tmp_path):
@@ -72,6 +92,9 @@ def test_the_corrected_command_runs_in_the_same_folder(tiny_encoder, tmp_path):
     for _ in range(2):
         with pytest.raises(InputError, match="trian"):
             allennlp_here("train", config, "-s", run, "--overrides", wrong)
+    # AllenNLP's own refusal of a value leaves the folder usable too.
+    with pytest.raises(TypeError, match="batch_size"):
+        allennlp_here("train", config, "-s", run, "--overrides", '{"data_loader.batch_size": "1"}')
     allennlp_here("train", config, "-s", run)
     # A folder with a model in it is still protected.
     for _ in range(2):

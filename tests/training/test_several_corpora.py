@@ -112,6 +112,14 @@ def test_two_heads_on_a_layer_need_an_output(two_label_sets, tmp_path):
         train(two_label_sets, tmp_path)
 
 
+def test_a_corpus_that_teaches_nothing_is_refused(tiny_encoder, tmp_path):
+    corpora = {"unlabelled": {"path": numbered(tmp_path, "texts", 2)}}
+    config = configured("joint", tiny_encoder)
+    config["data_loader"] = {"type": "corpus_mixture", "corpora": corpora}
+    with pytest.raises(DiscourseError, match="no head would learn from the corpus 'unlabelled'"):
+        train(config, tmp_path / "run")
+
+
 def test_each_head_has_its_own_corpus_s_labels(two_label_sets, tmp_path):
     config = two_label_sets | {"model": two_label_sets["model"] | {"outputs": {"rst": "rst"}}}
     archive, document = train(config, tmp_path), sample("dev")[0].only("edus")

@@ -23,7 +23,8 @@ local reader(setup, type, layers) = common.reader(setup, layers) { type: type };
 
 // A model that learns from batches of sentences or arguments, and is scored on whole documents.
 local itemised(setup, type, tree, epochs, metric) = common.training(setup, epochs, metric) {
-  assert std.get(setup, 'corpora', {}) == {} : 'a tagger or a sense classifier learns from one corpus: leave out `corpora`',
+  assert std.get(setup, 'corpora', {}) == {} :
+         'the setup has `corpora`, but a tagger or a sense classifier learns from one corpus. Leave it out.',
   dataset_reader: self.validation_dataset_reader { whole_documents: false },
   validation_dataset_reader:
     reader(setup, type, ['relations'] + if tree then ['parses'] else []) { trees: tree },

@@ -28,7 +28,8 @@ local predicted(setup) = { resolver: { config: coref(setup.coref_setup) }, cross
   multitask(setup, parsing_share=0.9)::
     local parser = self.nocoref(setup), resolver = coref(setup.coref_setup);
     parser {
-      assert std.get(setup, 'corpora', {}) == {} : 'MultiTask learns from one corpus a task: leave out `corpora`',
+      assert std.get(setup, 'corpora', {}) == {} :
+             'the setup has `corpora`, but each task of MultiTask learns from one corpus. Leave it out.',
       dataset_reader: {
         type: 'multitask',
         readers: { rst: parser.dataset_reader, coreference: resolver.dataset_reader },

@@ -25,11 +25,25 @@ local keys = options {
   coref_setup:: self,
   cross_fit: true,
 };
-local defaults = keys + spelling + { known_keys:: std.objectFieldsAll(keys) };
+// `allennlp train` prints an error that starts with "the setup" on one line, without Jsonnet's trace.
+local checks = {
+  assert std.isFunction(self.epochs) :
+         'the setup has a value for `epochs`, which is a function. Write `epochs(proposed):: %s`.' % [self.epochs],
+  assert self.language == null || std.length(std.split(std.strReplace(self.language, '_', '-'), '-')[0]) <= 3 :
+         "the setup has the language '%s', which is not a code. Use one such as 'en' or 'pt-BR'." % self.language,
+  assert std.all(std.map(std.isObject, std.objectValues(self.corpora))) :
+         "the setup has a corpus that is not an object. Write `corpora: { name: { path: 'folder' } }`.",
+};
+local defaults = keys + checks + spelling + { known_keys:: std.objectFieldsAll(keys) };
 
 {
   // Any folder with train, dev and test in it: `files('data/%s.jsonl')`, `files('corpus/%s')`.
-  files(pattern):: defaults { data(split):: pattern % split },
+  files(pattern):: defaults {
+    data(split)::
+      assert std.findSubstr('%', pattern) != [] :
+             "the setup has no %s in its path to stand for train, dev and test. Write `files('corpus/%s')`.";
+      pattern % split,
+  },
 
   // Small enough to show that a config runs, and too small to teach it much.
   sample: self.files('fixtures/sample/%s.jsonl') { epochs(proposed):: 3 },

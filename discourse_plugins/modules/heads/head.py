@@ -38,6 +38,11 @@ class DocumentHead(nn.Module, Registrable):
         """The main layer that it predicts."""
         return self.decoder_class.provides[0] if self.decoder_class else None
 
+    @property
+    def target_layers(self) -> tuple[str, ...] | None:
+        """The layers that it learns from, or None if it may learn from any document."""
+        return self.decoder_class.provides if self.decoder_class else None
+
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
         """The loss on one document, or None if it does not annotate what this head learns."""
         raise NotImplementedError

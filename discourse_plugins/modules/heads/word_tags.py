@@ -34,6 +34,10 @@ class WordTagHead(DocumentHead):
             {name: nn.Linear(input_dim, len(known)) for name, known in self._tags.items()}
         )
 
+    @property
+    def target_layers(self) -> tuple[str, ...]:
+        return ("word_tags",)
+
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
         targets = self.cached(example, self._targets)
         losses = [cross_entropy(self.scorers[name](vectors), targets[name]) for name in targets]
