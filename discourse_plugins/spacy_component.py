@@ -11,6 +11,7 @@ from discourse_plugins.formats.json_format import from_json, write_json
 from discourse_plugins.structures.block import AUTO
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.layers.source import check_markup
+from discourse_plugins.structures.relation_subsets import ALL, RelationSubset
 from discourse_plugins.structures.span import Offsets
 
 NAME = "discourse"
@@ -20,7 +21,7 @@ CHAIN_PREFIX = "coref_clusters_"
 
 @Language.factory(
     NAME,
-    default_config={"model": None, "layers": None, "markup": AUTO, "threads": 1},
+    default_config={"model": None, "layers": None, "markup": AUTO, "relations": ALL, "threads": 1},
     assigns=["doc._.discourse", "doc.spans"],
 )
 class DiscourseComponent:
@@ -32,6 +33,7 @@ class DiscourseComponent:
         model: What `discourse_plugins.load` takes.
         layers: The layers to find, by default all that the model gives.
         markup: How the texts are written: `auto`, `plain`, `lines`, `markdown` or `html`.
+        relations: Which PDTB relations to give: `all` or `implicit-in-sentence`.
         threads: The number of cores that one text may use.
     """
 
@@ -42,16 +44,19 @@ class DiscourseComponent:
         model: str | None,
         layers: list[str] | None,
         markup: str,
+        relations: str,
         threads: int,
     ) -> None:
         check_markup(markup)
         self._analyzer = load(model, threads=threads)
         self._layers = self._analyzer.check_layers(layers)
-        self._markup = markup
+        self._markup, self._relations = markup, RelationSubset(relations).name
 
     def __call__(self, doc: Doc) -> Doc:
         """Analyse the text of a `doc`, and return that same `doc`."""
-        document = self._analyzer(doc.text, layers=self._layers, markup=self._markup)
+        document = self._analyzer(
+            doc.text, layers=self._layers, markup=self._markup, relations=self._relations
+        )
         # spaCy serialises a Doc with msgpack, also between processes, and that takes no objects.
         doc.user_data[NAME] = write_json(document)
         if document.has("edus"):
