@@ -29,7 +29,8 @@ def test_a_doc_has_the_analysis_and_its_spans(nlp):
     doc, document = nlp(TEXT), discourse_plugins.load()(TEXT)
     assert doc._.discourse.to_json() == document.to_json()
     assert [span.text for span in doc.spans["edus"]] == [edu.text for edu in document.edus]
-    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["Ana", "her", "she"]
+    chain = [(span.start_char, span.end_char) for span in doc.spans["coref_clusters_1"]]
+    assert tuple(chain) == document.clusters[0]
 
 
 def test_a_doc_that_was_not_analysed_has_none_and_an_empty_one_has_no_edus(nlp):
