@@ -23,8 +23,8 @@ from discourse_plugins.structures.span import Offsets
 FINGERPRINT_BITS = 128
 # A span scored lower than this is practically never linked, so it is not worth ranking.
 MENTION_FLOOR = -6.0
-# Memory grows with the square of the words that are ranked at once, and a sentence that the user
-# gave can make a passage of any length.
+# Memory grows with the square of the words that are ranked at once, so a passage that ends in a
+# very long sentence is ranked in parts.
 MOST_WORDS_AT_ONCE = 4000
 
 

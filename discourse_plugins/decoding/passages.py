@@ -25,7 +25,10 @@ class TrainedLayer:
 
 @dataclass(frozen=True)
 class Passage:
-    """Whole sentences from word `start` on. A text is decoded a passage at a time."""
+    """Whole sentences from word `start` on, or a part of a very long one that the user gave.
+
+    A text is decoded a passage at a time.
+    """
 
     start: int
     vectors: np.ndarray  # shape: (words, dim)

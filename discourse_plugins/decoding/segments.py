@@ -19,6 +19,8 @@ INSIDE, NEW_EDU, NEW_SENTENCE = LABELS = range(3)
 
 # A passage ends at the first sentence boundary after this many words, which bounds memory.
 PASSAGE_WORDS = 3000
+# A given sentence or EDU may be of any length, and a passage ends inside it after this many.
+MOST_PASSAGE_WORDS = 6000
 
 
 def given_labels(words: Words, document: Document) -> np.ndarray:
@@ -116,7 +118,15 @@ class Segmentation(Segmenter):
         is_free = not (self.document.has("sentences") or self.document.has("edus"))
         if is_free and latest < end and NEW_SENTENCE not in self._labels[earliest:latest]:
             self._labels[latest] = NEW_SENTENCE  # text with no sentences must not fill memory
-        boundaries = np.flatnonzero(self._labels[earliest:end] == NEW_SENTENCE)
+        limit = start + MOST_PASSAGE_WORDS
+        labels = self._labels[earliest : min(end, limit + 1)]
+        boundaries = np.flatnonzero(labels == NEW_SENTENCE)
+        if limit < end and not len(boundaries):
+            boundaries = np.flatnonzero(labels != INSIDE)
+            if not len(boundaries):
+                if not self.document.has("edus"):
+                    self._labels[limit] = NEW_EDU
+                return limit
         return earliest + int(boundaries[0]) if len(boundaries) else None
 
     def _passage(self, start: int, vectors: np.ndarray) -> Passage:

@@ -129,6 +129,31 @@ def test_a_text_with_no_sentence_end_is_still_read_in_passages(monkeypatch):
     assert [len(passage.vectors) for passage in passages] == [20] * 5
 
 
+@pytest.mark.parametrize(
+    ("given", "edu_every", "sizes", "edu_count"),
+    [
+        (["sentences"], 7, [14] * 6 + [16], 15),
+        (["sentences"], 100, [20] * 5, 5),
+        (["edus"], 7, [20] * 5, 1),
+        (["sentences", "edus"], 7, [20] * 5, 1),
+    ],
+)
+def test_a_very_long_given_unit_is_read_in_passages_and_kept(
+    given, edu_every, sizes, edu_count, monkeypatch
+):
+    monkeypatch.setattr(segments, "PASSAGE_WORDS", 10)
+    monkeypatch.setattr(segments, "MOST_PASSAGE_WORDS", 20)
+    document = Document("w " * 100, **{layer: [(0, 199)] for layer in given})
+    vectors = np.tile([9.0, 0, 0], (100, 1))
+    vectors[::edu_every] = 0, 9, 0
+    segmentation = segments.Segmentation(SEGMENTER, Words(document.text), document)
+    passages = list(segmentation.passages(np.split(vectors, 20)))
+    assert [len(passage.vectors) for passage in passages] == sizes
+    assert [number for each in passages for number in each.edu_sentences] == [1] * edu_count
+    layers = segmentation.finish(document)
+    assert (layers["sentences"], len(layers["edus"])) == ([(0, 199)], edu_count)
+
+
 def test_best_spans_are_the_best_above_the_floor_in_text_order():
     scores = np.array([[5.0, -9.0], [1.0, 4.0], [3.0, 0.0], [2.0, -9.0]])
     assert best_spans(scores, 0, floor=-5).tolist() == [[0, 1], [1, 3], [2, 3], [3, 4]]
