@@ -7,7 +7,7 @@ from discourse_plugins.structures.block import LABEL, TURN
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Offsets
 
-_FIRST_PERSON = {"I", "me", "Me", "my", "My", "myself", "Myself"}
+_FIRST_PERSON = {"I", "i", "me", "Me", "my", "My", "myself", "Myself"}
 
 
 def speaker_mentions(words: Words, document: Document) -> dict[Offsets, str]:
@@ -35,11 +35,13 @@ def speaker_mentions(words: Words, document: Document) -> dict[Offsets, str]:
 
 
 def _is_numeral(words: Words, word: int) -> bool:
-    """Whether this is the "I" of "A.I." or "I/O", or of "World War I" or "Phase I"."""
-    before, _, after = (
+    """Whether this is the "I" of "A.I.", "I/O", "i.e." or "(i)", or of "World War I"."""
+    before, form, after = (
         words.forms[words.form_ids[each]] if 0 <= each < len(words) else ""
         for each in range(word - 1, word + 2)
     )
     if words.gaps[word] == JOINED and before in (".", "/"):
+        return True
+    if form == "i" and after in (".", ")"):
         return True
     return after == "/" or before in ("War", "Part", "Phase", "Chapter", "Title", "Type", "Stage")

@@ -67,6 +67,7 @@ def test_any_string_comes_back_with_edus_that_cover_it_under_one_tree(analyzer, 
     [
         "\n\n".join(textwrap.fill(paragraph, 24) for paragraph in STORY.split("\n\n")),
         STORY.replace("\n", "\r\n"),
+        STORY.replace(" her ", "\nher ").replace("\n", "\r\r\n"),
         STORY.replace("\n\n", "\n \n\n"),
         STORY.replace(" ", "  "),
         STORY.replace(" ", "\u00a0"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from html import unescape
 
 from discourse_plugins.formats.markup.html_tags import END, START, TEXT, Event, read_events
@@ -38,6 +39,8 @@ _NOT_TEXT = {
     *("select", "button"),
 }
 _EMPTY = {"area", "base", "col", "embed", "img", "input", "link", "meta", "source", "track", "wbr"}
+# In a table with no header, a cell of more characters than this is a column of prose.
+_LONGEST_CELL = 500
 
 _REFERENCE_OR_SPACE = re.compile(
     r"(?P<reference>&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|[a-zA-Z][a-zA-Z0-9]{1,31});?)"
@@ -89,10 +92,10 @@ class HtmlReader:
     def _text(self, event: Event) -> None:
         done = event.start
         for match in _REFERENCE_OR_SPACE.finditer(self._source, event.start, event.end):
-            shown = unescape(match[0]).translate(LINE_ENDS_AS_SPACES) if match["reference"] else " "
+            shown, length = _character(match[0]) if match["reference"] else (" ", len(match[0]))
             self._show(self._source[done : match.start()], done, match.start())
-            self._show(shown, *match.span())
-            done = match.end()
+            done = match.start() + length
+            self._show(shown, match.start(), done)
         self._show(self._source[done : event.end], done, event.end)
 
     def _show(self, text: str, start: int, end: int) -> None:
@@ -173,9 +176,8 @@ class HtmlReader:
         if event.partner is None:
             return kind if kind == HEADING else None
         if kind == TABLE:
-            inside = (self._events[each].name for each in range(index + 1, event.partner))
-            holds_blocks = any(name == "table" or name in _HEADINGS for name in inside)
-            return None if holds_blocks or _role(event) == "presentation" else kind
+            inside = (self._events[each] for each in range(index + 1, event.partner))
+            return None if _role(event) == "presentation" or _lays_out_prose(inside) else kind
         return kind
 
     def _close_blocks(self, depth: int, end: int = 0) -> None:
@@ -183,6 +185,27 @@ class HtmlReader:
         while len(self._open) > depth:
             self._open.pop()
             self._builder.close_block(self._offset + end if end and len(self._open) == depth else 0)
+
+
+def _character(reference: str) -> tuple[str, int]:
+    """What a reference stands for, and its length. Of `&copy2020`, only `&copy` is one."""
+    shown = unescape(reference)
+    rest = len(shown) - 1 if len(shown) > 1 and reference.endswith(shown[1:]) else 0
+    return shown[: len(shown) - rest].translate(LINE_ENDS_AS_SPACES), len(reference) - rest
+
+
+def _lays_out_prose(events: Iterable[Event]) -> bool:
+    """Whether a table with these contents is a page's layout, and holds no data."""
+    cells, has_header = [0], False
+    for event in events:
+        if event.name == "table" or event.name in _HEADINGS:
+            return True
+        if event.type == TEXT:
+            cells[-1] += event.end - event.start
+        elif event.type == START and event.name in ("td", "th"):
+            cells.append(0)
+            has_header |= event.name == "th"
+    return not has_header and (len(cells) <= 2 or max(cells) > _LONGEST_CELL)
 
 
 def _role(event: Event) -> str:

@@ -7,19 +7,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from discourse_plugins.formats.markup.lines import Line
+from discourse_plugins.formats.markup.lines import Line, fills_a_margin
 
 # No sentence has one of these, whereas a dash or a number may open a wrapped line by chance.
 _BULLETS = "•◦‣⁃▪▫■□●○►➤✓✔\uf0b7"
+_ROMAN = "i{2,3}|i[vx]|[vx]i{1,3}"
 ITEM_MARKER = re.compile(
     rf"(?:(?P<bullet>[{_BULLETS}])\s*|(?:(?P<dash>[-*+–·])|\(?(?P<number>\d{{1,3}})[.)]"
-    r"|\(?(?P<letter>[a-z])\)|(?P<dotted>[a-h])\.)\s+)(?=\S)"
+    rf"|\(?(?:[a-z]|{_ROMAN})\)|(?:[a-i]|{_ROMAN})\.|\(?(?P<capital>[A-H])[.)])\s+)(?=\S)"
 )
 _RULE = re.compile(r"[-*+–·\s]+")
 
 
 class Marker(NamedTuple):
-    """Items of one list have the same `style`. A bullet's `number` is None."""
+    """Items of one list have the same `style`. Only figures and capitals give a `number`."""
 
     style: str
     number: int | None
@@ -40,10 +41,13 @@ def item_markers(lines: Sequence[Line]) -> dict[int, Marker]:
         if not members:
             series.append(members)
         members.append(number)
+    is_wrapped = fills_a_margin(lines)
     return {
         number: markers[number]
         for members in series
-        if any(_is_meant(lines, each, markers, len(members) > 1) for each in members)
+        # A capital that stands alone is someone's initial.
+        if len(members) > 1 or markers[members[0]].style != "A"
+        if any(_is_meant(lines, each, markers, len(members) > 1, is_wrapped) for each in members)
         for number in members
     }
 
@@ -54,13 +58,18 @@ def _marker(line: Line) -> Marker | None:
         return None
     if match["number"]:
         return Marker("1", int(match["number"]))
-    if letter := match["letter"] or match["dotted"]:
-        return Marker("a", ord(letter) - ord("a") + 1)
-    return Marker(match["bullet"] or match["dash"], None)
+    if match["capital"]:
+        return Marker("A", ord(match["capital"]) - ord("A") + 1)
+    # Small letters are not counted, because `(i)` may be the first item or the ninth.
+    return Marker(match["bullet"] or match["dash"] or "a", None)
 
 
 def _is_meant(
-    lines: Sequence[Line], number: int, markers: dict[int, Marker], has_siblings: bool
+    lines: Sequence[Line],
+    number: int,
+    markers: dict[int, Marker],
+    has_siblings: bool,
+    is_wrapped: bool,
 ) -> bool:
     """Whether wrapping cannot be what brought this marker to the start of its line."""
     if number == 0 or markers[number].style in _BULLETS:
@@ -70,5 +79,6 @@ def _is_meant(
         return True
     if has_siblings:
         is_announced = before.text.endswith(":") and markers[number].number in (None, 1)
-        return is_announced or before.was_ended_on_purpose or number - 1 in markers
+        follows_item = number - 1 in markers and not is_wrapped
+        return is_announced or before.was_ended_on_purpose or follows_item
     return before.is_finished and not before.is_full

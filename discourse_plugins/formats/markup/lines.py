@@ -74,20 +74,31 @@ def breaks_a_sentence(line: Line, following: Line) -> bool:
     return not line.is_finished and (following.text[0].islower() or line.text[-1] in ",;")
 
 
+def fills_a_margin(lines: Sequence[Line]) -> bool:
+    """Whether every line of this paragraph but the last is full, as wrapping leaves them."""
+    is_wide = any(len(line.text) >= _NARROWEST_PARAGRAPH for line in lines)
+    return is_wide and all(line.is_full for line in lines[:-1])
+
+
 def has_a_paragraph_a_line(breaks: Sequence[tuple[Line, Line]], has_blank_lines: bool) -> bool:
     """Whether these line breaks, which are all those of a text's prose, end paragraphs.
 
-    They do if most of them end a sentence, and a margin cannot account for that.
+    They do if most of them end a sentence, and a margin cannot account for that. Among lines that
+    are wider than any margin, a short one such as a title needs no full stop.
     """
-    finished = sum(line.is_finished and not after.text[0].islower() for line, after in breaks)
+    lines = {line.start: line for pair in breaks for line in pair}.values()
+    width = max((len(line.text) for line in lines), default=0)
+    finished = sum(
+        (line.is_finished or (width > _WIDEST_MARGIN and line.was_ended_on_purpose))
+        and not (after.text[0].islower() or breaks_a_sentence(line, after))
+        for line, after in breaks
+    )
     inside = sum(
         breaks_a_sentence(line, after) or (line.is_full and not line.is_finished)
         for line, after in breaks
     )
     if finished <= 2 * inside or 2 * finished < len(breaks):
         return False
-    lines = {line.start: line for pair in breaks for line in pair}.values()
-    width = max(len(line.text) for line in lines)
     fits_a_margin = width <= _WIDEST_MARGIN and all(line.is_full for line, _ in breaks)
     is_beyond_chance = finished == len(breaks) >= 3 and width >= _NARROWEST_PARAGRAPH
     if fits_a_margin and not is_beyond_chance:

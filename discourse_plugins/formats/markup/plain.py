@@ -15,7 +15,7 @@ from discourse_plugins.formats.markup.lines import (
     paragraphs_of,
 )
 from discourse_plugins.formats.markup.page import check_depth
-from discourse_plugins.formats.markup.turns import labels_of
+from discourse_plugins.formats.markup.turns import is_only_a_label, labels_of
 from discourse_plugins.structures.block import FIELD, HEADING, ITEM, LIST, PARAGRAPH, TURN, Block
 from discourse_plugins.structures.span import Span
 
@@ -62,7 +62,7 @@ def guess_blocks(text: str, unit_starts: Collection[int] = ()) -> list[Block]:
     def goes_on(opening: Line, before: Line, line: Line) -> bool:
         if line.start in taken or line.start in labels or opening.start in levels:
             return False
-        if breaks_a_sentence(before, line):
+        if breaks_a_sentence(before, line) or (before.start in labels and is_only_a_label(before)):
             return True
         is_field = opening.start in labels and labels[opening.start] is None
         if is_field or opening.start in markers:
