@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 
 from discourse_plugins.scoring.label_sets import CLASSES
 from discourse_plugins.scoring.positions import Positions, shared_positions
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.outline import edu_range
 from discourse_plugins.structures.span import Offsets
 from discourse_plugins.viewer.layout import Unit, lay_out
 
@@ -22,7 +22,7 @@ def compared_units(
     if not (gold.edus and predicted.edus):
         return lay_out(gold), lay_out(predicted)
     in_gold, in_predicted = shared_positions(gold, predicted)
-    wanted, found = _Tree("Gold", gold, in_gold), _Tree("The prediction", predicted, in_predicted)
+    wanted, found = _Tree(gold, in_gold), _Tree(predicted, in_predicted)
     for tree, other in ((wanted, found), (found, wanted)):
         tree.match(other)
         if gold.has("rst") and predicted.has("rst"):
@@ -35,14 +35,18 @@ def same_text(gold: Document, span: Offsets, predicted: Document) -> Offsets:
     if span == (0, len(gold.edus)):
         return 0, len(predicted.edus)
     in_gold, in_predicted = shared_positions(gold, predicted)
-    start, end = in_gold.span((gold.edus[span[0]].start, gold.edus[span[1] - 1].end))
-    edus = in_predicted.spans(predicted.edus)
-    return sum(edu[1] <= start for edu in edus), sum(edu[0] < end for edu in edus)
+    covered = in_gold.span((gold.edus[span[0]].start, gold.edus[span[1] - 1].end))
+    return overlapping_edus(in_predicted.spans(predicted.edus), covered)
+
+
+def overlapping_edus(edus: Sequence[Offsets], span: Offsets) -> Offsets:
+    """The range of these EDUs that share characters with the span."""
+    first = bisect_right(edus, span[0], key=lambda edu: edu[1])
+    return first, bisect_left(edus, span[1], key=lambda edu: edu[0])
 
 
 class _Tree:
-    def __init__(self, name: str, document: Document, positions: Positions) -> None:
-        self.name = name
+    def __init__(self, document: Document, positions: Positions) -> None:
         self.edus = positions.spans(document.edus)
         self.units = lay_out(document, binary=True)
         self.numbers = {self.covered(unit.span): n for n, unit in enumerate(self.units)}
@@ -59,19 +63,15 @@ class _Tree:
             unit.cut_differs = unit.size == 1 and covered not in other_edus
 
     def mark(self, other: _Tree, class_of: Callable[[str], str]) -> None:
-        differences = {}
-        for covered, node in self.nodes.items():
-            twin = other.nodes.get(covered)
-            if twin is None:
-                differences[node.split] = f"{other.name} has no node over {edu_range(node.span)}"
-            elif (
-                twin.nuclearity != node.nuclearity
-                or class_of(twin.relation).lower() != class_of(node.relation).lower()
-            ):
-                differences[node.split] = (
-                    f"{other.name} has {twin.relation} ({twin.nuclearity}) "
-                    f"over {edu_range(twin.span)}"
-                )
+        covered_at = {node.split: covered for covered, node in self.nodes.items()}
         for unit in self.units:
-            if unit.split is not None:
-                unit.difference = differences.get(unit.split)
+            if unit.split not in covered_at:
+                continue
+            covered = covered_at[unit.split]
+            node, twin = self.nodes[covered], other.nodes.get(covered)
+            if twin is None:
+                unit.difference = "span"
+            elif twin.nuclearity != node.nuclearity:
+                unit.difference = "nuclearity"
+            elif class_of(twin.relation).lower() != class_of(node.relation).lower():
+                unit.difference = "relation"

@@ -26,7 +26,7 @@ from discourse_plugins.structures.tree import roots
 from discourse_plugins.viewer.typesetting import width_in_ems
 
 LOW_CONFIDENCE = 0.5
-# Arcs to one nucleus rise above each other this many times, and then share a height.
+# Each further arc to one nucleus is drawn higher than the last, up to this many steps.
 MAX_RISE = 5
 NARROWEST, WIDEST = 5.5, 17.0  # ems
 
@@ -38,11 +38,15 @@ class Unit:
     - `role`: a `nucleus` hangs from its parent by a line, a `member` of a multinuclear
       relation by a fan, and a `satellite` sends an arc to the unit numbered `target`, over
       `rise` other arcs.
-    - `heads`: its first and last nuclear EDU. Its links meet it midway between them.
-    - `label`: where the relation's name is written, if this unit writes it.
-    - `split`: the split of the binary node that its link stands for.
+    - `relation`: the link's name on the page. `fine_relation` is a finer one, if there is any.
+    - `central`: it is a nucleus all the way up to the root, and so among the most nuclear units.
+    - `heads`: the first and the last of its most nuclear EDUs. Lines to the unit end midway
+      between these two.
+    - `label`: where the relation's name is written. A fan has one name, on its first member.
+    - `split`: identifies the node of `Document.rst` that the unit's link stands for.
     - In a comparison, `twin` numbers the other tree's unit over the same text, `difference`
-      says how the link differs, and `cut_differs` marks an EDU that has no twin.
+      says whether the other tree lacks the link's `span` or has another `nuclearity` or `relation`
+      there, and `cut_differs` marks an EDU that has no twin.
     """
 
     span: Offsets
@@ -50,6 +54,8 @@ class Unit:
     parent: int | None = None
     role: Literal["root", "nucleus", "member", "satellite"] = "root"
     relation: str | None = None
+    fine_relation: str | None = None
+    central: bool = False
     label: Literal["arc", "fan", "line"] | None = None
     heads: tuple[int, int] = (0, 0)
     target: int | None = None
@@ -57,7 +63,7 @@ class Unit:
     split: int | None = None
     confidence: float | None = None
     twin: int | None = None
-    difference: str | None = None
+    difference: Literal["span", "nuclearity", "relation"] | None = None
     cut_differs: bool = False
 
     @property
@@ -74,7 +80,7 @@ class Unit:
 
     @property
     def caption(self) -> str:
-        """The relation's name, with signs that survive printing in grey."""
+        """The relation's name. Differences and doubts are written too, for printing in grey."""
         if not self.label:
             return ""
         doubt = f" {self.confidence:.0%}" if self.doubtful else ""
@@ -86,30 +92,41 @@ def is_low(confidence: float | None) -> bool:
 
 
 def lay_out(document: Document, *, binary: bool = False) -> list[Unit]:
-    """The units of the tree or forest: parents before children, siblings left to right."""
+    """The units of the tree or forest: parents before children, siblings left to right.
+
+    The `binary` tree is the one that is scored, so it is labelled with classes, not fine labels.
+    """
     shown = as_branches(document.rst) if binary else branches_to_show(document)
     branches = {part.span: part.children for whole in shown for part in _grouped(whole)}
     units = [Unit(span) for span in roots(document.rst, len(document.edus))]
     for number, unit in enumerate(units):  # the list grows as children are found
         if unit.span in branches:
             units += _children(branches[unit.span], number, unit.level + 1, len(units))
-    confidences = {node.split: node.confidence for node in document.rst}
+        if unit.parent is None:
+            unit.central = unit.size > 1
+        else:
+            unit.central = unit.role != "satellite" and units[unit.parent].central
+    nodes = {node.split: node for node in document.rst}
     heads: dict[int, tuple[int, int]] = {}
     for number, unit in reversed(list(enumerate(units))):
         unit.heads = heads.get(number, (unit.span[0], unit.span[0]))
         if unit.parent is not None and unit.role != "satellite":
             heads[unit.parent] = unit.heads[0], heads.get(unit.parent, unit.heads)[1]
         if unit.split is not None:
-            unit.confidence = confidences.get(unit.split)
+            node = nodes[unit.split]
+            unit.confidence = node.confidence
+            if node.fine_relation and unit.relation == node.relation:
+                unit.fine_relation = node.fine_relation
+                unit.relation = node.relation if binary else node.fine_relation
     return units
 
 
 def column_widths(document: Document, units: Sequence[Unit]) -> list[float]:
-    """Ems for each EDU: a squat block of its text, with room for the captions above it."""
+    """Each EDU's width in ems: enough to set its text in a few lines, and for its captions."""
     widths = []
-    for edu in document.edus:
-        longest_word = max(map(width_in_ems, edu.text.split()), default=0)
-        block = max(2 * sqrt(width_in_ems(edu.text)), longest_word + 0.5)
+    for text in map(document.shown, document.edus):
+        longest_word = max(map(width_in_ems, text.split()), default=0)
+        block = max(2 * sqrt(width_in_ems(text.strip())), longest_word + 0.5)
         widths.append(min(WIDEST, max(NARROWEST, block)))
     for unit in units:
         if unit.label:
@@ -120,7 +137,10 @@ def column_widths(document: Document, units: Sequence[Unit]) -> list[float]:
 
 
 def _grouped(branch: Branch) -> Iterator[Branch]:
-    """Several nuclei with a satellite beside them get a span of their own for it to point at."""
+    """The branch, or two branches if it has a satellite beside several nuclei.
+
+    An arc needs one unit to point at, so those nuclei are given a span of their own.
+    """
     children = branch.children
     nuclei = [index for index, child in enumerate(children) if child.nuclear]
     if len(nuclei) == 1 or (children[0].nuclear and children[-1].nuclear):

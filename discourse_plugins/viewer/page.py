@@ -13,15 +13,17 @@ from discourse_plugins.scoring.scorers import sections
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.outline import senses_of
 from discourse_plugins.structures.relation import Relation, level2
-from discourse_plugins.structures.span import Span
-from discourse_plugins.viewer.comparison import compared_units
-from discourse_plugins.viewer.layout import LOW_CONFIDENCE, is_low, lay_out
-from discourse_plugins.viewer.side import Side
+from discourse_plugins.structures.relation_subsets import ALL, IMPLICIT_IN_SENTENCE, IN_SENTENCE
+from discourse_plugins.viewer.addresses import addresses
+from discourse_plugins.viewer.glossary import glossary
+from discourse_plugins.viewer.layout import LOW_CONFIDENCE, is_low
+from discourse_plugins.viewer.marked_text import HUES
+from discourse_plugins.viewer.matching import subset_of
+from discourse_plugins.viewer.script_data import script_data
+from discourse_plugins.viewer.side import Side, compared_sides, lone_side
 from discourse_plugins.viewer.templating import render
 
-EXCERPT = 160
-
-# For each section of the score report: the first key of its counts, and the figures shown.
+# For each section of the score report, the key under which it is counted and the figures to show.
 _FIGURES = {
     "parseval": ("parseval", MEASURES),
     "rst_parseval": ("rst_parseval", MEASURES),
@@ -29,6 +31,7 @@ _FIGURES = {
     "relations": ("arguments", ("arg1_f1", "arg2_f1", "f1")),
     "coreference": ("muc", ("muc", "b3", "ceafe", "conll")),
 }
+# The index's columns of scores, each with its section and its figure.
 _COLUMNS = {
     "Span": ("parseval", "span"),
     "Nuclearity": ("parseval", "nuclearity"),
@@ -37,6 +40,12 @@ _COLUMNS = {
     "EDU F1": ("segmentation", "f1"),
     "Relations F1": ("relations", "f1"),
     "CoNLL": ("coreference", "conll"),
+}
+# A comparison scores the relations that the model looked for, so the title says which they are.
+_RELATION_TITLES = {
+    IMPLICIT_IN_SENTENCE: "Implicit relations in a sentence",
+    IN_SENTENCE: "Relations in a sentence",
+    ALL: "All relations",
 }
 
 Scores = dict[str, dict[str, str]]
@@ -53,7 +62,15 @@ class _Entry:
 
 
 def to_html(documents: Document | Iterable[Document], title: str = "Documents") -> str:
-    """A page of one document, or of several behind an index headed `title`."""
+    """A page of one document, or of several behind an index.
+
+    Args:
+        documents: One Document, or any number of them.
+        title: The heading of the index.
+
+    Returns:
+        The HTML of a page that needs no other file.
+    """
     several = [documents] if isinstance(documents, Document) else documents
     return _page([_entry(document) for document in several], title)
 
@@ -66,17 +83,33 @@ def comparison_html(
     classes: str | None = None,
     notes: Sequence[str] = (),
 ) -> str:
-    """Gold beside predicted. Documents are paired and scored as `discourse score` does it."""
-    whole = compare(gold, predicted, classes=classes)
+    """Gold beside predicted. Documents are paired and scored as `discourse score` does it.
+
+    Args:
+        gold: The annotated documents.
+        predicted: The analyses of the same texts.
+        title: The heading of the index.
+        classes: `gum` or `rst-dt`, to compare fine RST relations by those classes.
+        notes: Sentences to show under the scores.
+
+    Returns:
+        The HTML of a page that needs no other file.
+    """
+    predicted = list(predicted)
+    subset = subset_of(predicted)
+    whole = compare(gold, predicted, classes=classes, subset=subset.name)
     entries = []
     for (wanted, found), counts in zip(whole.pairs, whole.counts, strict=True):
-        units = compared_units(wanted, found, classes)
-        sides = [Side(wanted, units[0], "Gold"), Side(found, units[1], "Predicted")]
+        sides = compared_sides(wanted, found, classes, subset)
         scores = _scores(counts, whole.layers)
         figures = {"EDUs": str(len(wanted.edus))} if wanted.has("edus") else {}
         figures |= {name: scores[key][n] for name, (key, n) in _COLUMNS.items() if key in scores}
         entries.append(_Entry(_name(wanted), sides, figures, scores))
-    return _page(entries, title, _scores(total(whole.counts), whole.layers), [*notes, *whole.notes])
+    titles = section_titles()
+    if all(wanted.has("sentences") for wanted, _ in whole.pairs):
+        titles = {**titles, "relations": _RELATION_TITLES[subset.name]}
+    totals = _scores(total(whole.counts), whole.layers)
+    return _page(entries, title, totals, [*notes, *whole.notes], score_titles=titles)
 
 
 def notebook_html(document: Document) -> str:
@@ -86,7 +119,7 @@ def notebook_html(document: Document) -> str:
 
 
 def _entry(document: Document) -> _Entry:
-    side = Side(document, lay_out(document))
+    side = lone_side(document)
     figures = {f"{noun[0].upper()}{noun[1:]}s": str(count) for noun, count in side.sizes.items()}
     return _Entry(_name(document), [side], figures)
 
@@ -96,7 +129,8 @@ def _name(document: Document) -> str:
 
 
 def _scores(counts: Counts, layers: Sequence[str]) -> Scores:
-    """Where there was nothing to count, as in the tree of one EDU, there is no score, not 0."""
+    """The figures of each section. One with nothing to count, such as the tree of a single EDU,
+    is left out, because a score of 0 would look like a failure."""
     counted = {key[0] for key, count in counts.items() if count}
     scores = {}
     for key, (counted_as, names) in _FIGURES.items():
@@ -113,31 +147,31 @@ def _page(
     scores: Scores | None = None,
     notes: Sequence[str] = (),
     *,
+    score_titles: dict[str, str] | None = None,
     embedded: bool = False,
 ) -> str:
     return render(
         "page.html",
         title=entries[0].name if len(entries) == 1 else title,
         entries=entries,
+        addresses=addresses([entry.sides[0].document for entry in entries]),
+        glossary=glossary([side for entry in entries for side in entry.sides]),
         columns=list(dict.fromkeys(column for entry in entries for column in entry.figures)),
         scores=scores,
         notes=notes,
         embedded=embedded,
-        low_confidence=LOW_CONFIDENCE,
-        section_titles=section_titles(),
+        is_comparison=any(len(entry.sides) > 1 for entry in entries),
+        low_confidence=f"{LOW_CONFIDENCE:.0%}",
+        hues=HUES,
+        score_titles=score_titles,
         figure_title=figure_title,
         is_low=is_low,
         senses_of=senses_of,
         short_sense=_short_sense,
-        excerpt=_excerpt,
+        script_data=script_data,
     )
 
 
 def _short_sense(relation: Relation) -> str:
-    """`Cause` for `Contingency.Cause.Result`; the type where there is no sense."""
+    """`Cause` for `Contingency.Cause.Result`. A relation with no sense is named by its type."""
     return level2(relation.sense).rpartition(".")[2] if relation.sense else relation.type
-
-
-def _excerpt(spans: Sequence[Span], separator: str) -> str:
-    text = separator.join(span.text for span in spans)
-    return text if len(text) <= EXCERPT else f"{text[:EXCERPT]}…"

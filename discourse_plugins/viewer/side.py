@@ -1,35 +1,79 @@
-"""One analysis of a document, in the form that the page's template and script read."""
+"""One analysis of a document, in the form that the page's template reads."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
+from discourse_plugins.scoring.positions import Positions, shared_positions
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.veins import veins
-from discourse_plugins.viewer.layout import Unit, column_widths
-from discourse_plugins.viewer.marked_text import Piece, apart, marked_text, parts_of
-from discourse_plugins.viewer.typesetting import direction
+from discourse_plugins.structures.relation_subsets import RelationSubset
+from discourse_plugins.structures.span import Offsets
+from discourse_plugins.viewer.comparison import compared_units, overlapping_edus
+from discourse_plugins.viewer.layout import Unit, lay_out
+from discourse_plugins.viewer.marked_text import MarkedParagraph, marked_text, parts_of, tinted
+from discourse_plugins.viewer.matching import Match, match_chains, match_relations
+from discourse_plugins.viewer.shown_text import ShownText
 
-_UNIT_KEYS = (*(field.name for field in fields(Unit)), "doubtful", "caption")
+EXCERPT = 160  # characters
+# With more relations than this, their senses would crowd the text, and are named only on request.
+MOST_NAMED_RELATIONS = 12
+
+
+@dataclass(frozen=True)
+class OtherSide:
+    """What lets a side of a comparison show the words that are chosen on the other side.
+
+    `edus` has, for each EDU of the other side, the EDUs here that share its text. `relations` and
+    `chains` have the spans of each of the other side's, moved onto this side's text.
+    """
+
+    edus: list[Offsets]
+    relations: list[list[Offsets]]
+    chains: list[list[Offsets]]
 
 
 @dataclass(frozen=True)
 class Side:
-    """`name` is empty, or in a comparison `Gold` or `Predicted`."""
+    """`relations` and `chains` have a Match for each of the document's, which is blank outside a
+    comparison. `name` is then empty too, and is otherwise `Gold` or `Predicted`."""
 
     document: Document
     units: list[Unit]
+    relations: list[Match]
+    chains: list[Match]
     name: str = ""
+    other: OtherSide | None = None
+
+    @cached_property
+    def shown(self) -> ShownText:
+        return ShownText(self.document)
 
     @property
-    def runs(self) -> list[tuple[int | None, list[Piece]]]:
-        return marked_text(self.document)
+    def paragraphs(self) -> list[MarkedParagraph]:
+        chains = zip(self.document.clusters, self.chains, strict=True)
+        differing = [mentions[number] for mentions, match in chains for number in match.unshared]
+        foreign = (*self.other.relations, *self.other.chains) if self.other else ()
+        also_cut = [span for spans in foreign for span in spans]
+        return list(marked_text(self.document, self.shown, differing=differing, also_cut=also_cut))
 
-    @property
+    @cached_property
     def tinted(self) -> set[int]:
-        return set(apart(self.document.relations))
+        return set(tinted(self.document))
+
+    @property
+    def has_many_relations(self) -> bool:
+        return len(self.document.relations) > MOST_NAMED_RELATIONS
+
+    @property
+    def opening(self) -> str:
+        """The first words, for the index."""
+        return " ".join(self.shown.text.split())[:EXCERPT]
+
+    @cached_property
+    def central_edus(self) -> set[int]:
+        return {unit.span[0] for unit in self.units if unit.central and unit.size == 1}
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -51,28 +95,43 @@ class Side:
             if noun != "tree" or count > 1
         )
 
-    @property
-    def for_script(self) -> dict[str, Any]:
-        document = self.document
-        return {
-            "name": self.name,
-            "rtl": direction(document.text) == "rtl",
-            "ems": [round(width, 1) for width in column_widths(document, self.units)],
-            "units": [_given(unit) for unit in self.units],
-            "vein_changes": list(_vein_changes(document)) if document.rst else None,
-            "chains": document.clusters,
-            "relations": [parts_of(relation) for relation in document.relations],
-        }
+    def excerpt(self, spans: Sequence[Offsets], separator: str) -> str:
+        """The start of what these spans show. Spans that read alike are given once."""
+        text = separator.join(dict.fromkeys(map(self.shown.words, spans)))
+        return text if len(text) <= EXCERPT else f"{text[:EXCERPT]}…"
 
 
-def _given(unit: Unit) -> dict[str, Any]:
-    values = {key: getattr(unit, key) for key in _UNIT_KEYS}
-    return {key: value for key, value in values.items() if value is not None and value is not False}
+def lone_side(document: Document) -> Side:
+    """A document that is compared with nothing."""
+    relations, chains = [Match()] * len(document.relations), [Match()] * len(document.clusters)
+    return Side(document, lay_out(document), relations, chains)
 
 
-def _vein_changes(document: Document) -> Iterator[list[int]]:
-    """What enters or leaves the vein at each EDU. Whole veins would make the page quadratic."""
-    previous: set[int] = set()
-    for vein in map(set, veins(document.rst, len(document.edus))):
-        yield sorted(vein ^ previous)
-        previous = vein
+def compared_sides(
+    gold: Document, predicted: Document, classes: str | None, subset: RelationSubset
+) -> list[Side]:
+    """Gold's side and the prediction's, with their differences marked."""
+    units = compared_units(gold, predicted, classes)
+    relations, chains = match_relations(gold, predicted, subset), match_chains(gold, predicted)
+    in_gold, in_predicted = shared_positions(gold, predicted)
+    others = (
+        _other_side(gold, in_gold, predicted, in_predicted),
+        _other_side(predicted, in_predicted, gold, in_gold),
+    )
+    return list(
+        map(Side, (gold, predicted), units, relations, chains, ("Gold", "Predicted"), others)
+    )
+
+
+def _other_side(
+    own: Document, in_own: Positions, other: Document, in_other: Positions
+) -> OtherSide:
+    def moved(spans: Sequence[Offsets]) -> list[Offsets]:
+        return [in_own.offsets(span) for span in in_other.spans(spans)]
+
+    own_edus = in_own.spans(own.edus)
+    return OtherSide(
+        edus=[overlapping_edus(own_edus, edu) for edu in in_other.spans(other.edus)],
+        relations=[moved([span for span, _ in parts_of(one)]) for one in other.relations],
+        chains=[moved(chain) for chain in other.clusters],
+    )

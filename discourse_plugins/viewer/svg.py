@@ -11,9 +11,10 @@ from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.outline import edu_range
 from discourse_plugins.structures.span import Offsets
 from discourse_plugins.viewer.comparison import compared_units, same_text
+from discourse_plugins.viewer.direction import Direction, direction, direction_within
 from discourse_plugins.viewer.layout import Unit, column_widths, lay_out
 from discourse_plugins.viewer.templating import render
-from discourse_plugins.viewer.typesetting import direction, width_in_ems, wrap
+from discourse_plugins.viewer.typesetting import width_in_ems, wrap
 
 FONT, LINE, INSET, MARGIN = 12, 15, 6, 8
 LEVEL, ARC, RISE, NUMBER = 56, 17, 18, 18
@@ -32,7 +33,7 @@ class Stroke:
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """Text centred on `x`, on a blank strip `clearing` wide."""
+    """Text centred on `x`. A white strip, `clearing` pixels wide, hides the lines behind it."""
 
     text: str
     x: int
@@ -52,7 +53,14 @@ def to_svg(
 ) -> str:
     """The document's tree, and below it the predicted one with the differences marked.
 
-    `span` keeps only the units inside these EDUs of `document`, half-open and counted from 0.
+    Args:
+        document: The document to draw, which is gold in a comparison.
+        predicted: Another analysis of the same text.
+        span: Only the units inside these EDUs of `document`, half-open and counted from 0.
+        classes: `gum` or `rst-dt`, to compare fine RST relations by those classes.
+
+    Returns:
+        The text of an SVG file.
     """
     for side in filter(None, (document, predicted)):
         if not side.edus and side.text.strip():
@@ -84,14 +92,15 @@ class _Picture:
     labels: list[Label] = field(default_factory=list)
 
     def add(self, document: Document, units: list[Unit], span: Offsets, heading: str = "") -> None:
-        """Draw the units inside the span, below what is there."""
+        """Draw the units inside the span, below any tree that is already in the picture."""
         shown = {
             number: unit
             for number, unit in enumerate(units)
             if span[0] <= unit.span[0] and unit.span[1] <= span[1]
         }
         ems = column_widths(document, units)
-        order = range(*span)[:: -1 if direction(document.text) == "rtl" else 1]
+        of_text = direction(document.shown((0, len(document.text))))
+        order = range(*span)[:: -1 if of_text == "rtl" else 1]
         widths = (round(FONT * ems[edu]) + 2 * INSET for edu in order)
         edges = list(accumulate(widths, initial=MARGIN))
         columns = dict(zip(order, pairwise(edges), strict=True))
@@ -117,11 +126,11 @@ class _Picture:
             elif unit.parent in shown:
                 self._leg(unit, x, y, anchors[unit.parent], tops[unit.level - 1])
             if unit.size == 1:
-                text = document.edus[unit.span[0]].text
-                self._text(text, x, y + NUMBER, right - left - 2 * INSET)
+                text = document.shown(document.edus[unit.span[0]]).strip()
+                self._text(text, of_text, x, y + NUMBER, right - left - 2 * INSET)
 
     def _tops(self, units: Iterable[Unit]) -> dict[int, int]:
-        """The height of each level, with room above it for its arcs."""
+        """The y coordinate of each level, which leaves room above the level for its arcs."""
         room: dict[int, int] = {}
         for unit in units:  # parents come first, so the levels are in order
             above = ARC + FONT + 4 + RISE * unit.rise if unit.role == "satellite" else 0
@@ -151,8 +160,8 @@ class _Picture:
     def _caption(self, unit: Unit, x: int, y: int) -> None:
         self.labels.append(Label(unit.caption, x, y, _colour(unit), clearing=_pixels(unit.caption)))
 
-    def _text(self, text: str, x: int, y: int, width: int) -> None:
-        rtl = direction(text) == "rtl"
+    def _text(self, text: str, around: Direction, x: int, y: int, width: int) -> None:
+        rtl = direction_within(text, around) == "rtl"
         for line in wrap(text, width / FONT):
             y += LINE
             self.labels.append(Label(line, x, y, rtl=rtl))

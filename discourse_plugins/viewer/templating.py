@@ -1,4 +1,4 @@
-"""The one way that anything is written into HTML or SVG: Jinja2, with autoescape."""
+"""Fills in the templates. All HTML and SVG is made here, so users' text is always escaped."""
 
 from __future__ import annotations
 
@@ -27,4 +27,10 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.globals["class_names"] = _class_names
     return environment
+
+
+def _class_names(conditions: dict[str, object]) -> str:
+    """The value of a `class` attribute: the names whose conditions hold."""
+    return " ".join(name for name, holds in conditions.items() if holds)

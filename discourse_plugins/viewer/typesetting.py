@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 
 _NARROW = frozenset(" \u00a0.,:;'’‘!|()[]-/fijlrtI")
@@ -12,12 +11,6 @@ _BROAD = frozenset("mwMW@%—…")
 # A Chinese or Japanese line may break between characters, but not before closing punctuation.
 _IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _WORD = re.compile(f"(?:[{_IDEOGRAPH}][、。，．！？：；」』）”’]*|[^ {_IDEOGRAPH}]+) ?")
-
-
-def direction(text: str) -> str:
-    """`rtl` where most letters run from right to left, otherwise `ltr`."""
-    kinds = Counter(map(unicodedata.bidirectional, text))
-    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
 
 
 def width_in_ems(text: str) -> float:

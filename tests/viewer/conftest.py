@@ -1,4 +1,5 @@
-import shutil
+import os
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from discourse_plugins.formats.files import read_documents
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation import Relation
 from discourse_plugins.structures.tree import RstNode
+from tests.viewer.browser_tools import launch
 
 SAMPLE = Path(__file__).parents[2] / "fixtures" / "sample"
 
@@ -63,33 +65,39 @@ def random_forest():
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tabs():
+    """Gives a tab for a mouse or one for touch. Tests share them, as each is slow to open."""
     playwright = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on PATH")
-    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
     with playwright.sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=program, args=quiet)
-        yield chromium
-        chromium.close()
+        browser = launch(driver, os.environ.get("VIEWER_BROWSER", "chromium"))
+        yield cache(lambda touch: browser.new_context(has_touch=touch, offline=True).new_page())
+        browser.close()
 
 
 @pytest.fixture
-def show(browser, tmp_path):
+def show(tabs, tmp_path):
     """Opens HTML as a local file. The test fails on a console error or any other request."""
-    file, faults, contexts = tmp_path / "page.html", [], []
+    file, faults, used = tmp_path / "page.html", [], set()
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda message: faults.append(message.text),
+        "request": lambda sent: sent.url.startswith(file.as_uri()) or faults.append(sent.url),
+    }
 
-    def open_page(html, width=1400):
+    def open_page(html, width=1400, height=900, *, touch=False):
         file.write_text(html, encoding="utf-8")
-        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, offline=True))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda sent: sent.url == file.as_uri() or faults.append(sent.url))
+        page = tabs(touch)
+        page.set_default_timeout(90_000)  # A busy machine may take this long.
+        if page not in used:
+            used.add(page)
+            for event, listener in listeners.items():
+                page.on(event, listener)
+        page.set_viewport_size({"width": width, "height": height})
         page.goto(file.as_uri())
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for page in used:
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
     assert faults == []

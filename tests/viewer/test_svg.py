@@ -58,6 +58,17 @@ def test_right_to_left_text_starts_on_the_right():
     assert int(first.get("x")) > int(second.get("x"))
 
 
+def test_hebrew_inside_english_leaves_the_tree_running_from_the_left():
+    document = Document.from_edus([["The sign said", "ברוכים הבאים לעיר העתיקה שלנו"]])
+    first, second = (label for label in labels(to_svg(document)) if label.text in ("1", "2"))
+    assert int(first.get("x")) < int(second.get("x"))
+
+
+def test_markdown_is_drawn_as_it_shows():
+    document = Document("# A **trip**", markup="markdown", edus=[(0, 12)])
+    assert words(to_svg(document)) == ["1", "A trip"]
+
+
 def test_a_chain_of_five_thousand(chain):
     assert words(to_svg(chain)).count("elaboration") == 4999
 
