@@ -86,7 +86,8 @@ class _Words:
     def text(self, span: Offsets) -> str:
         if self._document.markup != HTML:
             return replaced(self._document, span, self._replaced_in(span))
-        parts, done = [], span[0]
+        parts: list[str] = []
+        done = span[0]
         for each in self._replaced_in(span):
             parts += self._document.shown((done, each.span[0])), each.text
             done = each.span[1]

@@ -72,7 +72,7 @@ def possible_cuts(document: Document, words: Sequence[Offsets], max_words: int) 
         One cut a word. The first word's means nothing.
     """
     gaps = _Gaps(document, words)
-    containers = [block.span for block in document.blocks]
+    containers: list[Offsets] = [block.span for block in document.blocks]
     containers += (section.span for section in sections(document.blocks, len(document.text)))
     sizes = gaps.enclosing(containers), gaps.node_sizes()
     measures = gaps.levels(), *sizes, gaps.stranded(), gaps.parting(), gaps.after_colons()

@@ -13,12 +13,15 @@ from discourse_plugins.structures.span import Span
 
 _PARTICIPLE = re.compile(r"[a-z]+[^e]ed|seen|[a-z]+[dkstvz]en")
 _INDEFINITE = re.compile(
-    r"(?:an?(?! (?:lot|few|couple|little|bit|number|bunch)\b)|some|(?:so |too )?many|several|a few"
+    r"(?:an?(?! (?:lot|few|couple|little (?:bit|of)|bit|number|bunch)\b)"
+    r"|some|(?:so |too )?many|several|a few"
     r"|(?:a (?:lot|couple|number|bunch)|lots|plenty) of|a couple)"
     r" (?!(?:of|the|these|those|my|our|your|his|her|its|their)\b)"
 )
 # Before another noun, as in "U.S. policy", these go without the article that they need alone.
 _NEEDS_ARTICLE = re.compile(r"U\.?[SKN]\.?|U\.?S\.?A\.?|E\.?U\.?|United (?:States|Kingdom|Nations)")
+# This makes one term of "code of conduct".
+_BARE_OF = re.compile(rf" of (?!(?:{'|'.join(sorted(english.DETERMINERS))})\b)[a-z]")
 _NEED_THEIR_TAILS = english.UNCERTAIN_NUMBER | english.NUMBERS | english.FUNCTION_WORDS
 
 
@@ -36,8 +39,10 @@ def possessive(name: str, pronoun: str, apostrophe: str) -> str:
 
     A description loses what follows its head, so "a house by the sea" gives "the house's".
     """
-    if not is_capitalised(name) and head_of(name) not in _NEED_THEIR_TAILS:
-        name = without_tail(name)
+    short = without_tail(name)
+    is_one_term = _BARE_OF.match(name, len(short))
+    if not (is_capitalised(name) or is_one_term or head_of(name) in _NEED_THEIR_TAILS):
+        name = short
     is_plural = pronoun in english.PLURAL_PRONOUNS and name.endswith("s")
     looks_plural = pronoun == "its" and re.search("[^suia]s$", name)
     return name + apostrophe + ("" if is_plural or looks_plural else "s")

@@ -61,9 +61,16 @@ def replacements(document: Document, threshold: float = DEFAULT_THRESHOLD) -> li
     return list(filter(None, map(resolver.replacement, sorted(resolver.chain_of))))
 
 
+def resolved_names(document: Document) -> list[str]:
+    """The name of each chain of a `document`, with "her van" resolved to "Greta's van"."""
+    resolver = _Resolver(document, DEFAULT_THRESHOLD)
+    return [resolver.with_owner(name.text, name.mention) for name in resolver.names]
+
+
 def replaced(document: Document, span: Offsets, inside: Iterable[Replacement]) -> str:
     """The text of a `span` of the `document`, markup and all, with the replacements `inside` it."""
-    parts, done = [], span[0]
+    parts: list[str] = []
+    done = span[0]
     for each in inside:
         parts += document.text[done : each.span[0]], _escaped(each.text, document.markup)
         done = each.span[1]
@@ -81,10 +88,10 @@ class _Resolver:
 
     def __init__(self, document: Document, threshold: float) -> None:
         self._document = document
-        self._names = chain_names(document)
+        self.names = chain_names(document)
         self._agreeing = [
             agreeing_pronouns(name.text, (mention.text for mention in sorted(chain)))
-            for name, chain in zip(self._names, document.clusters, strict=True)
+            for name, chain in zip(self.names, document.clusters, strict=True)
         ]
         self._apostrophe = max("'’", key=document.text.count)
         confidences = zip(document.clusters, document.cluster_confidences, strict=False)
@@ -97,7 +104,7 @@ class _Resolver:
         self.chain_of = {
             mention: number
             for number, chain in enumerate(document.clusters)
-            if self._names[number].is_noun_phrase and self._names[number].mention not in unsure
+            if self.names[number].is_noun_phrase and self.names[number].mention not in unsure
             for mention in chain
             if mention not in unsure and _is_pronoun(mention)
         }
@@ -121,7 +128,7 @@ class _Resolver:
 
     def replacement(self, pronoun: Span, is_nested: bool = False) -> Replacement | None:
         chain = self.chain_of[pronoun]
-        name, source, _ = self._names[chain]
+        name, source, _ = self.names[chain]
         subject = english.SUBJECT_FORMS[pronoun.text.lower()]
         if subject not in self._agreeing[chain] or self._breaks_its_verb(pronoun, name):
             return None
@@ -136,7 +143,7 @@ class _Resolver:
         )
         if is_possessive is None:
             return None
-        text = pronouns.definite(name if is_nested else self._with_owner(name, source))
+        text = pronouns.definite(name if is_nested else self.with_owner(name, source))
         end = pronoun.end
         if is_possessive:
             text = pronouns.possessive(text, pronoun.text.lower(), self._apostrophe)
@@ -154,7 +161,7 @@ class _Resolver:
             return False
         return pronouns.shows_number(tokens_after(self._document, pronoun.end))
 
-    def _with_owner(self, name: str, source: Span) -> str:
+    def with_owner(self, name: str, source: Span) -> str:
         """A name such as "her van" has its own pronoun replaced too."""
         owner, (first, _, rest) = self._pronoun_at.get(source.start), name.partition(" ")
         if owner is None or owner.text.lower() != first.lower():

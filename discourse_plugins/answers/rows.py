@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from discourse_plugins.answers import roles
 from discourse_plugins.answers.labels import senses, tree_labels
-from discourse_plugins.answers.names import chain_names
 from discourse_plugins.answers.profile import profile
+from discourse_plugins.answers.resolution import resolved_names
 from discourse_plugins.answers.tree_shape import edu_depths, nuclear_edus
 from discourse_plugins.answers.turns import Turns
 from discourse_plugins.structures.document import Document
@@ -134,7 +134,7 @@ def _relations(document: Document) -> Iterator[Row]:
 
 
 def _mentions(document: Document) -> Iterator[Row]:
-    names = chain_names(document)
+    names = resolved_names(document)
     confidences = document.cluster_confidences
     places = sorted(
         (mention, chain, index)
@@ -144,7 +144,7 @@ def _mentions(document: Document) -> Iterator[Row]:
     for mention, chain, index in places:
         yield {
             "chain": chain + 1,
-            "name": names[chain].text,
+            "name": names[chain],
             "text": _text(document, [mention]),
             "sentence": _number_of(document.sentences, mention),
             "confidence": _rounded(confidences[chain][index]) if confidences else None,

@@ -53,10 +53,13 @@ def table(
     reading: Reading,
 ) -> None:
     """Write the EDUs, relations, mentions or profiles of texts as a CSV table."""
-    # The last document may still add a column, so the rows wait on disk for their header.
+    if folder := file and file.parent:
+        folder.mkdir(parents=True, exist_ok=True)
+    # The last document may still add a column, so the rows wait on disk for their header. They
+    # wait in the table's own folder, so one that cannot be written is found before the work.
     with (
-        Output(folder=file and file.parent) as output,
-        tempfile.TemporaryFile("w+", encoding="ascii") as waiting,
+        Output(folder=folder) as output,
+        tempfile.TemporaryFile("w+", encoding="ascii", prefix=".", dir=folder) as waiting,
     ):
         inputs = Inputs(paths, reading, output.refuse, output.note, markup=str(analysing.markup))
         output.protect(inputs.files())

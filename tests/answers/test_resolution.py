@@ -82,6 +82,11 @@ def test_a_clause_that_is_an_edu_of_its_own_is_left_out():
         ("I rang {1 my aunt}. {1 She} was out.", "My aunt was out."),
         ("We own {1 a house by the sea}. {1 Its} roof leaks.", "The house's roof leaks."),
         ("We met {1 one of the men}. {1 His} van broke.", "One of the men's van broke."),
+        (
+            "Read {1 a code of conduct}. {1 Its} tone is mild.",
+            "The code of conduct's tone is mild.",
+        ),
+        ("Draw {1 a little line}. {1 It} bends.", "The little line bends."),
         ("{1 A lot of people} came. {1 They} sang.", "The people sang."),
         ("{1 U.S.} trade grew, and so did {1 its} debt.", "so did the U.S.'s debt."),
         ("{1 The team} came. {1 They} didn’t win.", "The team didn’t win."),

@@ -4,6 +4,7 @@ import pytest
 
 from discourse_plugins import Block, Document, Relation, RstNode, from_json
 from discourse_plugins.answers.rows import LONGEST_TEXT, TABLES
+from tests.answers.marked import marked
 
 TRIP = from_json(
     {
@@ -107,6 +108,11 @@ def test_an_annotated_sense_is_split_into_its_levels_and_a_gap_is_marked():
 def test_a_mention_has_its_chains_name():
     found = cells(TRIP, "mentions", "chain name text confidence")
     assert found == [(1, "Ana", "Ana", None), (1, "Ana", "her", 0.97)]
+
+
+def test_a_name_has_no_pronoun_whose_owner_is_known():
+    document = marked("{1 Greta} sold {2 {1 her} van}. {2 It} was old.")
+    assert cells(document, "mentions", "name text")[-1] == ("Greta's van", "It")
 
 
 def test_a_profile_has_rates_in_a_thousand_words_and_none_for_an_absent_layer():
