@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Collection, Generator
 from contextlib import closing
 
 import typer
 
-from discourse_plugins.cli.analysis import Analysing, Analysis, Task
+from discourse_plugins.cli.analysis import Analysing, Analysis
 from discourse_plugins.cli.inputs import Inputs
 from discourse_plugins.cli.output import Output
 from discourse_plugins.cli.progress import ProgressBar
-from discourse_plugins.errors import DiscourseError
 from discourse_plugins.structures.document import Document
 
 
@@ -33,20 +32,6 @@ def analysed(
     if not set(layers) & set(analysis.layers):
         raise typer.BadParameter(f"this needs {' or '.join(layers)}", param_hint="--layers")
     with ProgressBar(inputs.text_size) as bar:
-        progress = bar.advance if bar.is_wanted else None
-        with closing(analysis.results(_tasks(inputs, analysis, output), progress)) as results:
-            for _, result in results:
-                bar.make_way()
-                if isinstance(result, DiscourseError):
-                    output.refuse(result)
-                else:
-                    yield result
-
-
-def _tasks(inputs: Inputs, analysis: Analysis, output: Output) -> Iterator[Task]:
-    for file, given in inputs.with_places():
-        try:
-            yield Task(analysis.prepared(given), file)
-        except DiscourseError as error:
-            error.file, error.cause = file, f"{given.id}: {error.cause}"
-            output.refuse(error)
+        tasks = analysis.tasks(inputs.with_places(), output)
+        with closing(analysis.results(tasks, output, bar)) as results:
+            yield from (document for _, document in results)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Collection, Generator, Iterable
+from collections.abc import Collection, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -13,12 +14,13 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from discourse_plugins.cli.output import Output
+from discourse_plugins.cli.progress import ProgressBar
 from discourse_plugins.errors import DiscourseError, ModelError
 from discourse_plugins.formats.json_format import to_json
 from discourse_plugins.formats.plain_text import with_edu_lines
 from discourse_plugins.structures.block import AUTO, MARKUPS
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.span import VISIBLE
 
 if TYPE_CHECKING:
     from discourse_plugins.runtime.encoder import Progress
@@ -46,7 +48,10 @@ class Analysing:
     ] = None
     markup: Annotated[
         Markup,
-        typer.Option(case_sensitive=False, help="How the texts are written."),
+        typer.Option(
+            case_sensitive=False,
+            help="How the texts are written. With auto, a file's extension or its text tells.",
+        ),
     ] = Markup(AUTO)  # noqa: RUF009
     edus: Annotated[
         bool,
@@ -80,7 +85,12 @@ class Task(NamedTuple):
     context: Any = None
 
 
-Result = tuple[Any, Document | DiscourseError]
+class _Result(NamedTuple):
+    """A task's context, its document or what is wrong with it, and any note for the user."""
+
+    context: Any
+    outcome: Document | DiscourseError
+    note: str | None = None
 
 
 class Analysis:
@@ -121,60 +131,88 @@ class Analysis:
             analyzer.inventory if "inventory" in (useful_layers or ["inventory"]) else []
         )
 
-    def prepared(self, document: Document) -> Document:
+    def tasks(self, documents: Iterable[tuple[str, Document]], output: Output) -> Iterator[Task]:
+        """A task for each document, which comes after its file's name. `output` takes errors."""
+        for file, given in documents:
+            try:
+                yield Task(self._prepared(given), file)
+            except DiscourseError as error:
+                output.refuse(_placed(error, file, given))
+
+    def digest(self, task: Task, *writing: object) -> str:
+        """A digest of all that a task's result depends on, with the options of its `writing`."""
+        causes = [self._fingerprint, sorted(self.layers), to_json(task.document), *writing]
+        return hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:32]
+
+    def results(
+        self, tasks: Iterable[Task], output: Output, bar: ProgressBar
+    ) -> Generator[tuple[Any, Document], None, None]:
+        """Analyse the tasks' documents.
+
+        Args:
+            tasks: Each is read shortly before it is needed.
+            output: Takes the notes, and the error of each document that cannot be analysed.
+            bar: Is told how much has been read.
+
+        Returns:
+            Each other task's context and its analysis, in order. Close this to stop any workers.
+        """
+        progress = bar.advance if bar.is_wanted else None
+        if self.options.jobs == 1:
+            results = (self(task, progress) for task in tasks)
+        else:
+            from discourse_plugins.cli.workers import map_in_order
+
+            results = map_in_order(self, tasks, self.options.jobs, progress)
+        with closing(results):
+            for context, outcome, note in results:
+                bar.make_way()
+                if note:
+                    output.note(note)
+                if isinstance(outcome, DiscourseError):
+                    output.refuse(outcome)
+                else:
+                    yield context, outcome
+
+    def __call__(self, task: Task, progress: Progress | None) -> _Result:
+        """A fault of the document is returned. A fault of the model is raised: it ends the run."""
+        given, analyzer = task.document, self.analyzer
+        try:
+            result = analyzer(given, layers=self.layers, progress=progress)
+            is_foreign = not given.has(*self.layers) and analyzer.is_foreign(given)
+        except ModelError:
+            raise
+        except DiscourseError as error:
+            return _Result(task.context, _placed(error, task.file, given))
+        # With every relation declared, an editor offers each of them when a tree is corrected.
+        if self._inventory and result.has("rst") and not given.has("rst"):
+            result = result.replace(inventory=dict.fromkeys([*given.inventory, *self._inventory]))
+        note = (
+            f"{given.id}: the text is not in the model's language ({analyzer.language}), "
+            "so its analysis means little"
+        )
+        return _Result(task.context, result, note if is_foreign else None)
+
+    def _prepared(self, document: Document) -> Document:
         """The document with only the layers that the model is to build on."""
+        from discourse_plugins.decoding.analysis import without_empty_layers
         from discourse_plugins.runtime.analyzer import MAX_CHARACTERS
 
         if self.options.afresh:
             tokens = self._token_layers if document.words else ()
             document = document.only(*_ABOUT_THE_TEXT, *tokens)
-        if placeholders := _placeholders(document):
-            document = document.replace(**dict.fromkeys(placeholders))
-        if self.options.markup != AUTO and not document.has("markup"):
+        document = without_empty_layers(document)
+        if self.options.markup != AUTO and document.markup in ("", AUTO):
             document = document.replace(markup=str(self.options.markup))
         # The analyzer will refuse a longer text, and cutting it first would keep the user waiting.
         if self.options.edus and not document.has("edus") and len(document.text) <= MAX_CHARACTERS:
             document = with_edu_lines(document)
         return document
 
-    def digest(self, document: Document) -> str:
-        """A digest of all that the result for a prepared document depends on."""
-        causes = [self._fingerprint, sorted(self.layers), to_json(document)]
-        return hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:32]
 
-    def results(
-        self, tasks: Iterable[Task], progress: Progress | None = None
-    ) -> Generator[Result, None, None]:
-        """Each task's context and its result, in order. Close this to stop any workers."""
-        if self.options.jobs == 1:
-            return (self(task, progress) for task in tasks)
-        from discourse_plugins.cli.workers import map_in_order
-
-        return map_in_order(self, tasks, self.options.jobs, progress)
-
-    def __call__(self, task: Task, progress: Progress | None) -> Result:
-        """A fault of the document is returned. A fault of the model is raised: it ends the run."""
-        given = task.document
-        try:
-            result = self.analyzer(given, layers=self.layers, progress=progress)
-        except ModelError:
-            raise
-        except DiscourseError as error:
-            error.file = task.file
-            if given.id not in (task.file, Path(task.file).stem):
-                error.cause = f"{given.id}: {error.cause}"
-            return task.context, error
-        # With every relation declared, an editor offers each of them when a tree is corrected.
-        if self._inventory and result.has("rst") and not given.has("rst"):
-            result = result.replace(inventory=dict.fromkeys([*given.inventory, *self._inventory]))
-        return task.context, result
-
-
-def _placeholders(document: Document) -> list[str]:
-    """The layers that are there but say nothing, such as the tree of a file with no links."""
-    if not VISIBLE.search(document.text):
-        return []
-    empty = [name for name in ("sentences", "edus") if not getattr(document, name)]
-    if not document.rst and len(document.edus) != 1:
-        empty += "rst", "annotated_rst"
-    return [name for name in empty if document.has(name)]
+def _placed(error: DiscourseError, file: str, document: Document) -> DiscourseError:
+    """The error with its file, and with the document's id where the file's name does not tell."""
+    error.file = file
+    if document.id not in (file, Path(file).stem):
+        error.cause = f"{document.id}: {error.cause}"
+    return error

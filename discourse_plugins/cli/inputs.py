@@ -11,6 +11,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 from discourse_plugins.errors import DiscourseError, InputError
+from discourse_plugins.extensions import load_extensions
 from discourse_plugins.formats.corpora.known import read_known_corpus
 from discourse_plugins.formats.file_formats import format_named_by
 from discourse_plugins.formats.files import (
@@ -96,6 +97,7 @@ class Inputs:
     ) -> None:
         if reading.raw and not reading.raw.is_dir() and (paths[1:] or is_folder(paths[0])):
             raise typer.BadParameter("one text goes with one PDTB file; name a folder of texts.")
+        load_extensions()  # the documents may have their layers, which their scorers then score
         self._options = ReadingOptions(**asdict(reading), markup=markup)
         self._on_error = on_error
         self._on_note = on_note

@@ -46,6 +46,10 @@ FolderOption = Annotated[
         help="Write one file a document here, and not to standard output.",
     ),
 ]
+FineLabelsOption = Annotated[
+    bool,
+    typer.Option("--fine-labels", help="Tree formats get the fine RST labels, not the classes."),
+]
 
 _NOTE_REPEATS = 3
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]|^\.')
@@ -65,9 +69,12 @@ class Output:
     Leaving the block ends the command with status 1 if anything was refused.
     """
 
-    def __init__(self, format: str = "json", folder: Path | None = None) -> None:
+    def __init__(
+        self, format: str = "json", folder: Path | None = None, fine_labels: bool = False
+    ) -> None:
         self.format = str(format)
         self.folder = folder
+        self.fine_labels = fine_labels
         self.refused = 0
         self._inputs: set[tuple[int, int]] = set()
         self._names: Counter[str] = Counter()
@@ -101,7 +108,7 @@ class Output:
             self.note(f"{document.id}: {message}")
 
         try:
-            text = write_document(document, self.format, note)
+            text = write_document(document, self.format, note, fine_labels=self.fine_labels)
             if self.folder is not None:
                 self._save(document, text, name or self.take_name(document.id))
             elif FORMATS[self.format].holds_many:

@@ -13,12 +13,19 @@ import typer
 from discourse_plugins.cli.analysis import Analysing, Analysis, Task
 from discourse_plugins.cli.inputs import Inputs, PathsArgument, Reading
 from discourse_plugins.cli.options import with_option_groups
-from discourse_plugins.cli.output import FolderOption, Format, FormatOption, Output
+from discourse_plugins.cli.output import (
+    FineLabelsOption,
+    FolderOption,
+    Format,
+    FormatOption,
+    Output,
+)
 from discourse_plugins.cli.progress import ProgressBar
 from discourse_plugins.cli.resume import ResumeRecord
-from discourse_plugins.errors import DiscourseError, InputError
+from discourse_plugins.errors import InputError
 from discourse_plugins.formats.file_formats import FORMATS
 from discourse_plugins.formats.text import remove_drafts
+from discourse_plugins.structures.document import Document
 
 
 @with_option_groups
@@ -26,6 +33,7 @@ def parse(
     paths: PathsArgument,
     to: FormatOption = Format["json"],
     folder: FolderOption = None,
+    fine_labels: FineLabelsOption = False,
     resume: Annotated[
         bool, typer.Option("--resume", help="Skip documents whose results are in DIR already.")
     ] = False,
@@ -42,7 +50,10 @@ def parse(
     analysis = Analysis(analysing, held, FORMATS[to].token_layers)
     if held and not set(held) & set(analysis.layers):
         raise typer.BadParameter(f"{to} holds none of the model's chosen layers", param_hint="--to")
-    with Output(to, folder) as output, ResumeRecord(folder) if folder else nullcontext() as record:
+    with (
+        Output(to, folder, fine_labels) as output,
+        ResumeRecord(folder) if folder else nullcontext() as record,
+    ):
         markup = str(analysing.markup)
         inputs = Inputs(paths, reading, output.refuse, output.note, markup=markup, results=folder)
         output.protect(inputs.files())
@@ -50,41 +61,25 @@ def parse(
             remove_drafts(folder)
         with ProgressBar(inputs.text_size) as bar:
             tasks = _tasks(inputs, analysis, output, bar, record if resume else None)
-            with closing(
-                analysis.results(tasks, bar.advance if bar.is_wanted else None)
-            ) as results:
+            with closing(analysis.results(tasks, output, bar)) as results:
                 for (name, digest), result in results:
-                    bar.make_way()
-                    if isinstance(result, DiscourseError):
-                        output.refuse(result)
-                    elif record:
-                        record.write(
-                            output.paths(name), digest, partial(output.write, result, name)
-                        )
+                    write = partial(output.write, result, name)
+                    if record:
+                        record.write(output.paths(name), digest, write)
                     else:
-                        output.write(result)
+                        write()
 
 
 def _tasks(
     inputs: Inputs, analysis: Analysis, output: Output, bar: ProgressBar, done: ResumeRecord | None
 ) -> Iterator[Task]:
     """What is left to analyse. A task's context is its result's name and its digest."""
-    for file, given in inputs.with_places():
-        try:
-            if output.format == "rels" and given.has("unit_pairs"):
-                raise InputError(
-                    "this model does not label given pairs of units",
-                    remedy="Train a sense classifier for that, as docs/disrpt.md shows.",
-                )
-            document = analysis.prepared(given)
-        except DiscourseError as error:
-            error.file, error.cause = file, f"{given.id}: {error.cause}"
-            output.refuse(error)
-            continue
-        name = digest = ""
+    for task in analysis.tasks(_analysable(inputs, output), output):
+        document, name, digest = task.document, "", ""
         if output.folder:
             # Skipped documents take names too, so a resumed run names files as a whole one does.
-            name, digest = output.take_name(document.id), analysis.digest(document)
+            name = output.take_name(document.id)
+            digest = analysis.digest(task, output.fine_labels)
         if done and done.is_done(output.paths(name), digest):
             bar.advance(len(document.text))
             continue
@@ -92,4 +87,15 @@ def _tasks(
             output.note(
                 f"{document.id}: every layer was given, so none was predicted (see --afresh)"
             )
-        yield Task(document, file, (name, digest))
+        yield task._replace(context=(name, digest))
+
+
+def _analysable(inputs: Inputs, output: Output) -> Iterator[tuple[str, Document]]:
+    """The inputs, less those whose rows in a .rels file would be written back unlabelled."""
+    for file, document in inputs.with_places():
+        if output.format == "rels" and document.has("unit_pairs"):
+            cause = f"{document.id}: this model does not label given pairs of units"
+            remedy = "Train a sense classifier for that, as docs/disrpt.md shows."
+            output.refuse(InputError(cause, remedy=remedy, file=file))
+        else:
+            yield file, document

@@ -12,7 +12,6 @@ from discourse_plugins.cli.inputs import PATH_HELP, Inputs, Reading
 from discourse_plugins.cli.options import with_option_groups
 from discourse_plugins.cli.terminal import escaped, print_message, print_result
 from discourse_plugins.errors import DiscourseError, InputError, located
-from discourse_plugins.extensions import load_extensions
 from discourse_plugins.formats.notes import ignore
 from discourse_plugins.scoring.confusion_picture import draw_confusion, sense_confusion
 from discourse_plugins.scoring.label_sets import CLASSES, relation_names
@@ -56,7 +55,6 @@ def score(
         raise typer.BadParameter(
             f"the name must end in one of {', '.join(PICTURE_SUFFIXES)}", param_hint="--confusion"
         )
-    load_extensions()  # for their scorers
     report = score_documents(
         _documents(gold, reading, classes),
         _documents(predicted, reading, classes),

@@ -15,7 +15,6 @@ from discourse_plugins.cli.output import Output
 from discourse_plugins.cli.score import Classes
 from discourse_plugins.cli.terminal import print_result
 from discourse_plugins.errors import DiscourseError, InputError
-from discourse_plugins.extensions import load_extensions
 from discourse_plugins.formats.text import STANDARD_INPUT, display_name, write_atomically
 from discourse_plugins.scoring import report
 from discourse_plugins.scoring.pairing import DocumentPair, listed, pair_documents
@@ -84,7 +83,6 @@ def view(
         if compare is None:
             drawn = to_svg(_only(documents), span=edus) if as_svg else to_html(documents, title)
         else:
-            load_extensions()  # for their scorers
             predicted = _read(compare, None, reading, output)
             pairs, notes = _pairs(documents, predicted, classes, output, chosen=bool(ids))
             documents, predicted = map(list, zip(*pairs, strict=True))

@@ -61,6 +61,11 @@ class Passage:
         )
 
 
+def network_input(array: np.ndarray) -> np.ndarray:
+    """Networks take 64-bit integers, and before NumPy 2 the default on Windows has 32 bits."""
+    return array.astype(np.int64, copy=False) if array.dtype.kind == "i" else array
+
+
 def softmax(scores: np.ndarray) -> np.ndarray:
     weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return weights / weights.sum(axis=-1, keepdims=True)

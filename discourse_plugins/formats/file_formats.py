@@ -17,6 +17,7 @@ from discourse_plugins.errors import FormatError, InputError
 from discourse_plugins.formats import conllu
 from discourse_plugins.formats.input_file import InputFile
 from discourse_plugins.formats.notes import Note
+from discourse_plugins.formats.plain_text import MARKUP_BY_EXTENSION
 from discourse_plugins.formats.raw_texts import raw_file
 from discourse_plugins.formats.text import BOM, AnyPath, read_text
 from discourse_plugins.structures.document import Document
@@ -46,6 +47,7 @@ class FileFormat:
             keeps these, so that a scorer can compare the two files row by row.
         has_header: Whether its first line names the columns, and stands once for many documents.
         is_streamed: Whether it is read line by line, and so is known by its first line.
+        is_binary: Whether it is no text, so that no encoding applies to it.
         is_annotated: False for texts that are yet to be analysed. A corpus's folder often has
             some beside its annotations, and only a command that analyses reads them there.
     """
@@ -62,6 +64,7 @@ class FileFormat:
     token_layers: tuple[str, ...] = ()
     has_header: bool = False
     is_streamed: bool = False
+    is_binary: bool = False
     is_annotated: bool = True
 
 
@@ -109,6 +112,12 @@ def _read_pdtb(file: InputFile) -> Iterator[Document]:
     if (text_file := raw_file(file.path, file.options.raw)) is None:
         raise InputError("the raw text was not found", remedy="Name it with --raw.")
     yield read_pdtb(rows, read_text(text_file, file.options.encoding, keep_bom=True), file.id)
+
+
+def _read_word(file: InputFile) -> Iterator[Document]:
+    from discourse_plugins.formats.markup.word import read_word
+
+    yield read_word(file.path, file.id)
 
 
 _TREE_LAYERS = ("edus", "rst", "annotated_rst")
@@ -221,6 +230,7 @@ _FORMATS = (
         is_streamed=True,
         is_annotated=False,
     ),
+    FileFormat("word", (".docx",), read=_read_word, is_binary=True, is_annotated=False),
     FileFormat(
         "pdf",
         (".pdf",),
@@ -230,6 +240,7 @@ _FORMATS = (
         ),
         opening=r"%PDF-\d",
         overrules=(ANY_EXTENSION,),
+        is_binary=True,
         is_annotated=False,
     ),
     FileFormat(
@@ -260,7 +271,7 @@ def find_format(path: AnyPath, head: str, *, takes_texts: bool = False) -> FileF
     Args:
         path: The file.
         head: The start of its text.
-        takes_texts: Whether .txt stands for plain text, as it does where texts are analysed.
+        takes_texts: Whether .txt, .md and .html stand for a text, as where texts are analysed.
 
     Returns:
         The format, or None for a text of no known format.
@@ -273,6 +284,6 @@ def find_format(path: AnyPath, head: str, *, takes_texts: bool = False) -> FileF
         by_content = FORMATS["pdtb"]
     if by_content and {extension, ANY_EXTENSION} & set(by_content.overrules):
         return by_content
-    if takes_texts and extension == ".txt":
+    if takes_texts and extension in (".txt", *MARKUP_BY_EXTENSION):
         return None
     return by_name if by_name and by_name.is_annotated else by_content or by_name

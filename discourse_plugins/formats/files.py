@@ -27,8 +27,9 @@ from discourse_plugins.formats.text import (
     document_id,
     open_text,
 )
-from discourse_plugins.structures.block import AUTO
+from discourse_plugins.structures.block import PLAIN
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.fine_labels import with_fine_labels
 from discourse_plugins.structures.span import VISIBLE
 
 # The layers that each written format holds. None is every layer.
@@ -69,13 +70,17 @@ def read_documents(
         yield from read_file(file, ids[file], options, refuse, on_note)
 
 
-def write_document(document: Document, format: str = "json", on_note: Note = ignore) -> str:
+def write_document(
+    document: Document, format: str = "json", on_note: Note = ignore, *, fine_labels: bool = False
+) -> str:
     """Write a document as text.
 
     Args:
         document: The document.
         format: A name that `--to` takes.
         on_note: Is told, once each, what the format cannot hold.
+        fine_labels: Whether a format with one label for each node of a tree gets the fine label,
+            and not the class. JSON always has both.
 
     Returns:
         The text of its file.
@@ -94,6 +99,12 @@ def write_document(document: Document, format: str = "json", on_note: Note = ign
         notes.append(f"there are no EDUs, so each {unit} is written as one")
         paragraphs = [span for span in document.paragraphs if VISIBLE.search(span.text)]
         document = document.replace(edus=document.sentences or paragraphs)
+    if fine_labels and "rst" in (FORMATS[format].layers or ()):
+        if document.rst and not (
+            document.annotated_rst or any(n.fine_relation for n in document.rst)
+        ):
+            notes.append("the tree has no fine labels, so its relations are written as they are")
+        document = with_fine_labels(document)
     text = write(document, notes.append)
     for note in dict.fromkeys(notes):
         on_note(note)
@@ -122,7 +133,7 @@ def is_folder(path: AnyPath) -> bool:
 
 
 def list_files(folder: AnyPath, on_error: OnError | None = None) -> list[Path]:
-    """The files in and below a folder, sorted, without hidden ones."""
+    """The files in and below a folder, sorted, without hidden ones and Word's lock files."""
 
     def unlisted(error: OSError) -> None:
         (on_error or _raise)(InputError(f"cannot be read: {error.strerror}", file=error.filename))
@@ -130,7 +141,7 @@ def list_files(folder: AnyPath, on_error: OnError | None = None) -> list[Path]:
     files = []
     for parent, folders, names in os.walk(folder, onerror=unlisted):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        files += [Path(parent, name) for name in names if not name.startswith(".")]
+        files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
     # Opening a pipe or a device could block for ever. A broken link is kept, to be reported.
     return sorted(file for file in files if file.is_file() or not file.exists())
 
@@ -193,11 +204,14 @@ def read_file(
             notes.add(message)
             on_note(f"{name}: {message}")
 
+    named = format_named_by(path)
+    binary = named if named and named.is_binary else None
     try:
-        with open_text(path, options.encoding) as stream:
+        # In Latin-1 any bytes can be read, so --encoding cannot stop a file that is no text.
+        with open_text(path, "latin-1" if binary else options.encoding) as stream:
             file = InputFile(path, id, stream, options, note, refuse)
-            format = _format_from(path, file.head, options)
-            if not (format and format.is_streamed):
+            format = binary or _format_from(path, file.head, options)
+            if not (binary or (format and format.is_streamed)):
                 format = _format_from(path, file.unchecked_text, options)
             if format:
                 yield from format.read(file)
@@ -219,7 +233,7 @@ def _format_from(path: AnyPath, head: str, options: ReadingOptions) -> FileForma
     if options.text_column or options.id_column:
         # A pipe has no extension to say that it is a table.
         format = format or (FORMATS["table"] if not Path(path).suffix else None)
-    elif format is FORMATS["table"] and options.markup not in (None, AUTO):
+    elif format is FORMATS["table"] and options.markup == PLAIN:
         return None
     return format or (FORMATS["pdtb"] if options.raw and not options.markup else None)
 

@@ -11,7 +11,13 @@ from discourse_plugins.structures.block import AUTO, HTML, MARKDOWN
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import BLANK
 
-_MARKUP_BY_EXTENSION = {".md": MARKDOWN, ".markdown": MARKDOWN, ".html": HTML, ".htm": HTML}
+MARKUP_BY_EXTENSION = {
+    ".md": MARKDOWN,
+    ".markdown": MARKDOWN,
+    ".html": HTML,
+    ".htm": HTML,
+    ".xhtml": HTML,
+}
 _TRIMMED_LINE = re.compile(rf"[^{BLANK}](?:[^\r\n]*[^{BLANK}])?")
 
 
@@ -20,9 +26,10 @@ def read_plain_file(file: InputFile) -> Document:
     if "\0" in file.unchecked_text:
         raise FormatError(
             f"this is a binary file, not {file.options.encoding} text",
-            remedy="Save it as plain text. If it is UTF-16, add --encoding utf-16.",
+            remedy="Save it as plain text, as CSV or as a .docx file. "
+            "If it is UTF-16, add --encoding utf-16.",
         )
-    by_extension = _MARKUP_BY_EXTENSION.get(Path(file.path).suffix.lower())
+    by_extension = MARKUP_BY_EXTENSION.get(Path(file.path).suffix.lower())
     markup = by_extension if file.options.markup == AUTO else file.options.markup
     return Document(file.text(), file.id, markup=markup)
 

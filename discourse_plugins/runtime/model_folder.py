@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from discourse_plugins.decoding.passages import Network, TrainedLayer
+from discourse_plugins.decoding.passages import Network, TrainedLayer, network_input
 from discourse_plugins.errors import ModelError
 from discourse_plugins.runtime.manifest import RESTORE, read_manifest
 
@@ -40,7 +40,9 @@ def load_network(graph: bytes | Path, threads: int) -> Network:
     )
     # Inputs are named by position, since a graph has no input that it does not use.
     inputs = [(each.name, int(each.name.removeprefix("input"))) for each in session.get_inputs()]
-    return lambda *arrays: session.run(None, {name: arrays[at] for name, at in inputs})
+    return lambda *arrays: session.run(
+        None, {name: network_input(arrays[at]) for name, at in inputs}
+    )
 
 
 class ModelFolder:

@@ -8,8 +8,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from discourse_plugins.errors import FormatError
-from discourse_plugins.structures.annotated_tree import binarise
-from discourse_plugins.structures.relation_classes import coarsened, gum_class, rst_dt_class
+from discourse_plugins.structures.annotated_tree import DeclaredRelation, binarise
+from discourse_plugins.structures.relation_classes import (
+    GUM_CLASSES,
+    GUM_MONONUCLEAR,
+    GUM_MULTINUCLEAR,
+    coarsened,
+    gum_class,
+    rst_dt_class,
+)
 from discourse_plugins.structures.tree import RstNode
 
 if TYPE_CHECKING:
@@ -37,14 +44,23 @@ def finest_labels(document: Document) -> list[str]:
 
 
 def with_fine_labels(document: Document) -> Document:
-    """The document with the finest label of each node as its relation, for a tree format."""
-    if not document.rst:
-        return document
+    """The document with the finest label of each node as its relation, for a tree format.
+
+    If its inventory is of GUM's classes, that then declares GUM's own relations in their place.
+    """
     nodes = [
         replace(node, relation=label, fine_relation=None)
         for node, label in zip(document.rst, finest_labels(document), strict=True)
     ]
-    return document.replace(rst=nodes)
+    fine = document.replace(rst=nodes) if nodes else document
+    declared = {entry.name for entry in document.inventory}
+    used = {node.relation for node in nodes}
+    if declared and declared <= set(GUM_CLASSES) and used <= {*GUM_MONONUCLEAR, *GUM_MULTINUCLEAR}:
+        names = sorted(GUM_MONONUCLEAR + GUM_MULTINUCLEAR)
+        return fine.replace(
+            inventory=[DeclaredRelation(name, name in GUM_MULTINUCLEAR) for name in names]
+        )
+    return fine
 
 
 def _bare(nodes: Iterable[RstNode]) -> list[tuple[object, ...]]:

@@ -15,6 +15,21 @@ GUM_CLASSES = (
     *("elaboration", "evaluation", "explanation", "joint", "mode"),
     *("organization", "purpose", "restatement", "same-unit", "topic"),
 )
+# GUM's 32 relations, by whether they join nuclei.
+GUM_MULTINUCLEAR = (
+    *("adversative-contrast", "joint-disjunction", "joint-list", "joint-other", "joint-sequence"),
+    *("restatement-repetition", "same-unit"),
+)
+GUM_MONONUCLEAR = (
+    *("adversative-antithesis", "adversative-concession", "attribution-negative"),
+    *("attribution-positive", "causal-cause", "causal-result", "context-background"),
+    *("context-circumstance", "contingency-condition", "elaboration-additional"),
+    *("elaboration-attribute", "evaluation-comment", "explanation-evidence"),
+    *("explanation-justify", "explanation-motivation", "mode-manner", "mode-means"),
+    *("organization-heading", "organization-phatic", "organization-preparation"),
+    *("purpose-attribute", "purpose-goal", "restatement-partial", "topic-question"),
+    "topic-solutionhood",
+)
 
 _RST_DT_NAMES = {
     "Attribution": "attribution attribution-negative",

@@ -14,6 +14,7 @@ from discourse_plugins.errors import InputError, ModelError
 from discourse_plugins.runtime.analyzer import MAX_CHARACTERS
 from discourse_plugins.runtime.locate import BUNDLED
 from discourse_plugins.runtime.manifest import MANIFEST, VERSION
+from discourse_plugins.runtime.model_folder import ModelFolder
 from discourse_plugins.structures.span import VISIBLE
 from discourse_plugins.structures.tree import roots
 
@@ -146,3 +147,17 @@ def test_what_is_no_model_folder_is_refused(tmp_path):
     ]:
         with pytest.raises(ModelError, match=message):
             discourse_plugins.load(path)
+
+
+def test_integers_of_32_bits_as_on_windows_give_the_same_analysis(monkeypatch):
+    text = "Ana left early to catch her train. She was late, so she ran."
+    wanted, load = discourse_plugins.load()(text), ModelFolder.network
+
+    def narrowed(folder, name):
+        network = load(folder, name)
+        return lambda *arrays: network(
+            *(each.astype("int32") if each.dtype.kind == "i" else each for each in arrays)
+        )
+
+    monkeypatch.setattr(ModelFolder, "network", narrowed)
+    assert discourse_plugins.load()(text) == wanted

@@ -28,7 +28,7 @@ def read_word(file: str | PathLike[str] | BinaryIO, id: str = "") -> Document:
     except ImportError:
         raise InputError(
             "reading Word files needs one more package",
-            remedy="Install it with: pip install 'discourse_plugins[word]'",
+            remedy='In the project\'s folder, run `pip install ".[word]"`.',
         ) from None
     try:
         result = mammoth.convert_to_html(file, style_map=_STYLES, convert_image=lambda image: [])

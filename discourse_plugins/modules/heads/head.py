@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from discourse_plugins.dataset_readers.example import Example
 from discourse_plugins.decoding.decoder import Decoder
-from discourse_plugins.decoding.passages import Network, TrainedLayer
+from discourse_plugins.decoding.passages import Network, TrainedLayer, network_input
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.metrics.layers import DocumentMetric
 from discourse_plugins.structures.document import Document
@@ -95,7 +95,7 @@ class DocumentHead(nn.Module, Registrable):
 def _on_arrays(module: nn.Module, device: torch.device) -> Network:
     @torch.no_grad()
     def network(*arrays: np.ndarray) -> Sequence[np.ndarray]:
-        outputs = module(*(torch.tensor(array, device=device) for array in arrays))
+        outputs = module(*(torch.tensor(network_input(array), device=device) for array in arrays))
         outputs = outputs if isinstance(outputs, tuple) else (outputs,)
         return [output.cpu().numpy() for output in outputs]
 
@@ -104,7 +104,7 @@ def _on_arrays(module: nn.Module, device: torch.device) -> Network:
 
 def new_tensor(vectors: Tensor, values: Any) -> Tensor:
     """The values as a tensor on the vectors' device."""
-    return torch.tensor(np.asarray(values)).to(vectors.device, non_blocking=True)
+    return torch.tensor(network_input(np.asarray(values))).to(vectors.device, non_blocking=True)
 
 
 def vocabulary_labels(vocab: Vocabulary, namespace: str) -> list[str]:

@@ -1,0 +1,40 @@
+"""The options that choose which labels and which relations are written."""
+
+import pytest
+
+from tests.cli.commands import lines, objects, run
+
+NODE = {"span": [0, 2], "split": 1, "nuclearity": "NS", "relation": "causal"}
+COARSE = {"id": "a", "edus": ["We left", "as it rained."], "rst": [NODE]}
+FINE = COARSE | {"rst": [NODE | {"fine_relation": "causal-cause"}]}
+
+
+@pytest.mark.parametrize("command", ["parse", "convert"])
+@pytest.mark.parametrize("format", ["rs3", "rs4", "dis", "rsd"])
+def test_tree_formats_write_the_fine_labels_on_request(command, format):
+    for options, label in (([], "causal"), (["--fine-labels"], "causal-cause")):
+        result = run(command, "-", "--to", format, *options, stdin=lines(FINE))
+        (back,) = objects(run("convert", "-", stdin=result.stdout))
+        assert back["rst"][0]["relation"] == label
+        assert ("--fine-labels" in result.stderr) == (not options)
+
+
+def test_json_keeps_both_labels():
+    assert objects(run("convert", "-", "--fine-labels", stdin=lines(FINE)))[0]["rst"] == FINE["rst"]
+
+
+def test_a_header_of_classes_becomes_one_of_fine_labels_unless_the_tree_has_none():
+    inventory = {"inventory": [{"name": "causal", "multinuclear": False}]}
+    fine, coarse = (
+        run("convert", "-", "--to", "rs3", "--fine-labels", stdin=lines(obj | inventory))
+        for obj in (FINE, COARSE)
+    )
+    assert (fine.stdout.count("<rel "), '"causal"' in fine.stdout) == (32, False)
+    assert '"causal-' not in coarse.stdout and "has no fine labels" in coarse.stderr
+
+
+def test_resume_keeps_no_result_with_the_other_labels(tmp_path):
+    arguments = "parse", "-", "--to", "rsd", "-o", str(tmp_path), "--resume"
+    run(*arguments, stdin=lines(FINE))
+    run(*arguments, "--fine-labels", stdin=lines(FINE))
+    assert "causal-cause" in (tmp_path / "a.rsd").read_text()
