@@ -21,6 +21,7 @@ from discourse_plugins.formats.json_format import to_json
 from discourse_plugins.formats.plain_text import with_edu_lines
 from discourse_plugins.structures.block import AUTO, MARKUPS
 from discourse_plugins.structures.document import Document
+from discourse_plugins.structures.relation_subsets import ALL, IMPLICIT_IN_SENTENCE
 
 if TYPE_CHECKING:
     from discourse_plugins.runtime.encoder import Progress
@@ -36,6 +37,7 @@ _LIBRARY_SETTINGS = {
 _ABOUT_THE_TEXT = ("markup", "meta")
 
 Markup = StrEnum("Markup", MARKUPS)  # type: ignore[misc]
+Relations = StrEnum("Relations", [ALL, IMPLICIT_IN_SENTENCE])  # type: ignore[misc]
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,10 @@ class Analysing:
             metavar="NAME,...", help="Only these of sentences, edus, rst, relations, clusters."
         ),
     ] = None
+    relations: Annotated[
+        Relations,
+        typer.Option(case_sensitive=False, help="Which PDTB relations the model is to give."),
+    ] = Relations(ALL)  # noqa: RUF009
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", metavar="N", min=1, help="How many cores to use.")
     ] = 1
@@ -141,7 +147,8 @@ class Analysis:
 
     def digest(self, task: Task, *writing: object) -> str:
         """A digest of all that a task's result depends on, with the options of its `writing`."""
-        causes = [self._fingerprint, sorted(self.layers), to_json(task.document), *writing]
+        options = [sorted(self.layers), self.options.relations, *writing]
+        causes = [self._fingerprint, options, to_json(task.document)]
         return hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:32]
 
     def results(
@@ -178,7 +185,9 @@ class Analysis:
         """A fault of the document is returned. A fault of the model is raised: it ends the run."""
         given, analyzer = task.document, self.analyzer
         try:
-            result = analyzer(given, layers=self.layers, progress=progress)
+            result = analyzer(
+                given, layers=self.layers, relations=str(self.options.relations), progress=progress
+            )
             is_foreign = not given.has(*self.layers) and analyzer.is_foreign(given)
         except ModelError:
             raise

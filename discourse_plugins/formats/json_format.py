@@ -26,6 +26,8 @@ _STRICT_LAYERS = (
     *("clusters", "mentions", "words", "word_tags", "parses"),
 )
 _OWN_KEYS = ("id", "text", "version", *_STRICT_LAYERS)
+# The first release ignored these keys too, inside the objects of these layers.
+_FINE_LABEL_KEYS = {"rst": "fine_relation", "relations": "fine_sense"}
 
 # Lone surrogates have no UTF-8, and some programs end a line at the other three.
 _NEEDS_ESCAPE = re.compile("[\ud800-\udfff\x85\u2028\u2029]")
@@ -73,6 +75,7 @@ def from_json(obj: Any, default_id: str = "") -> Document:
         for name in ("edus", "sentences")
         if isinstance(given.get(name), list) and given[name] and isinstance(given[name][0], str)
     }
+    strays = _take_stray_labels(given)
     layers = {
         name: LAYERS[name].from_json(given[name], name) for name in _STRICT_LAYERS if name in given
     }
@@ -94,7 +97,21 @@ def from_json(obj: Any, default_id: str = "") -> Document:
     document = Document(text, id, **layers)
     if "rst" in layers:  # the Document has then checked that tree alone
         check_tree(binarise(document.annotated_rst), len(document.edus))
-    return _with_other_keys(document, {key: obj[key] for key in obj if key not in _OWN_KEYS})
+    others = {key: obj[key] for key in obj if key not in _OWN_KEYS}
+    return _with_other_keys(document, others | strays)
+
+
+def _take_stray_labels(given: dict[str, Any]) -> dict[str, Any]:
+    """Remove each fine label that is no string, and return them by their places."""
+    strays = {}
+    for name, key in _FINE_LABEL_KEYS.items():
+        if isinstance(given.get(name), list):
+            given[name] = members = list(given[name])
+            for index, member in enumerate(members):
+                if isinstance(member, dict) and not isinstance(member.get(key), str | None):
+                    strays[f"{name}[{index}].{key}"] = member[key]
+                    members[index] = member | {key: None}
+    return strays
 
 
 def _with_other_keys(document: Document, others: dict[str, Any]) -> Document:

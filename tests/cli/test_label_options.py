@@ -1,7 +1,11 @@
 """The options that choose which labels and which relations are written."""
 
+import json
+
 import pytest
 
+from discourse_plugins.runtime.analyzer import Analyzer
+from discourse_plugins.structures.relation import Relation
 from tests.cli.commands import lines, objects, run
 
 NODE = {"span": [0, 2], "split": 1, "nuclearity": "NS", "relation": "causal"}
@@ -38,3 +42,25 @@ def test_resume_keeps_no_result_with_the_other_labels(tmp_path):
     run(*arguments, stdin=lines(FINE))
     run(*arguments, "--fine-labels", stdin=lines(FINE))
     assert "causal-cause" in (tmp_path / "a.rsd").read_text()
+
+
+def test_the_relations_option_chooses_among_predictions_and_counts_for_resume(
+    tmp_path, monkeypatch
+):
+    found = [
+        Relation("Implicit", [(0, 7)], [(8, 19)], "Contingency.Purpose"),
+        Relation("Implicit", [(0, 19)], [(21, 30)], "Contingency.Cause"),
+    ]
+    monkeypatch.setattr(
+        Analyzer, "_analysed", lambda _, given, *rest: given.replace(relations=found)
+    )
+    stdin = lines({"id": "a", "sentences": ["We left to stay dry.", "It rained."]})
+    for options, count in (([], 2), (["--relations", "implicit-in-sentence"], 1)):
+        run("parse", "-", "-o", str(tmp_path), "--resume", *options, stdin=stdin)
+        assert len(json.loads((tmp_path / "a.json").read_text())["relations"]) == count
+
+
+def test_a_fine_label_that_is_no_string_comes_back_in_meta():
+    given = COARSE | {"rst": [NODE | {"fine_relation": 7}]}
+    (obj,) = objects(run("convert", "-", stdin=lines(given)))
+    assert (obj["rst"], obj["meta"]) == ([NODE], {"rst[0].fine_relation": 7})
