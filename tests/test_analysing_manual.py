@@ -32,7 +32,7 @@ def test_the_examples_run(tmp_path):
 
 
 def test_the_table_has_every_option_and_no_other():
-    listed = set(re.findall(r"^\| `(--?\w+)", MANUAL, re.MULTILINE))
+    listed = set(re.findall(r"^\| `(--?[\w-]+)", MANUAL, re.MULTILINE))
     options = get_command(build_app(("parse",))).commands["parse"].params
     spellings = [set(option.opts) for option in options if option.name != "paths"]
     assert [len(names & listed) for names in spellings] == [1] * len(listed)
