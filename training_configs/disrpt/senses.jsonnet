@@ -9,5 +9,6 @@ local setup = pdtb.setups.of(setups.files(std.extVar('DISRPT') + '_%s.rels')) {
   epochs(proposed):: 3,
 };
 
-// The 250,000 wordpieces are most of the weights, and a small corpus has few of them.
-pdtb.senses(setup) { trainer+: { no_grad: ['word_embeddings'] } }
+// The embeddings and the six lowest layers are most of the weights. They stay as they were
+// pretrained, which saves time and memory on a corpus of a few thousand pairs.
+pdtb.senses(setup) { trainer+: { no_grad: ['\\.embeddings\\.', '\\.layer\\.[0-5]\\.'] } }
