@@ -17,7 +17,12 @@ from discourse_plugins.formats.conllu_rows import (
     read_sentences,
     split_documents,
 )
-from discourse_plugins.formats.conllu_text import SPACING_KEYS, RunningText, running_text
+from discourse_plugins.formats.conllu_text import (
+    SPACING_KEYS,
+    RunningText,
+    guess_spacing,
+    running_text,
+)
 from discourse_plugins.formats.disrpt_labels import read_connectives, read_edus, remove_labels
 from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.structures.document import Document
@@ -74,6 +79,8 @@ def read_conllu(
 
 
 def _document(sentences: list[Sentence], id: str, declaration: str | None, note: Note) -> Document:
+    if is_unbroken := _is_unbroken(sentences):
+        guess_spacing(sentences[0])
     running, rows = running_text(sentences, note), all_rows(sentences)
     entities = read_entities(rows, running.words, declaration, note)
     is_declared = bool(sentences and sentences[0].comment(DECLARATION_KEY))
@@ -86,7 +93,7 @@ def _document(sentences: list[Sentence], id: str, declaration: str | None, note:
     return Document(
         running.text,
         id,
-        sentences=None if _is_unbroken(sentences) else running.sentences,
+        sentences=None if is_unbroken else running.sentences,
         words=running.words,
         word_tags=_word_tags(sentences, running) or None,
         edus=edus,
@@ -97,7 +104,7 @@ def _document(sentences: list[Sentence], id: str, declaration: str | None, note:
 
 
 def _is_unbroken(sentences: Sequence[Sentence]) -> bool:
-    """DISRPT's .tok files number a whole document's words in one run, which is no sentence."""
+    """Whether this is a .tok file's document, whose words are numbered as one long sentence."""
     return (
         len(sentences) == 1
         and sentences[0].comment("text", "sent_id") is None

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from discourse_plugins.formats.conllu_rows import EMPTY_NODE, FORM, NO_VALUE, WORD, Row, Sentence
+from discourse_plugins.formats.detokenising import detokenise
 from discourse_plugins.formats.notes import Note
 from discourse_plugins.structures.span import PARAGRAPH_BREAK, VISIBLE, Offsets
 
@@ -63,6 +65,17 @@ def running_text(sentences: Sequence[Sentence], note: Note) -> RunningText:
     if sentences and token.misc("SpacesAfter"):
         parts.append(gap)
     return RunningText("".join(parts), sentence_spans, words, word_rows)
+
+
+def guess_spacing(sentence: Sentence) -> None:
+    """Mark ordinary spacing on tokens that record none, since models learn from ordinary text."""
+    tokens = [token for token, _ in sentence.tokens()]
+    if any(token.misc(key) for token in tokens for key in SPACING_KEYS):
+        return
+    _, spans = detokenise([[token.cells[FORM] for token in tokens]])
+    for token, (span, following) in zip(tokens, pairwise(spans), strict=False):
+        if span[1] == following[0]:
+            token.add_misc("SpaceAfter", "No")
 
 
 def _spelling(token: Row) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from discourse_plugins.formats.conllu_rows import FORM, MISC, MULTIWORD, NO_VALUE
 from discourse_plugins.formats.conllu_writer import document_comment, sentence_of
+from discourse_plugins.formats.detokenising import detokenise
 from discourse_plugins.formats.disrpt_labels import add_labels
 from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.formats.tokens import written_words
@@ -31,6 +32,6 @@ def write_tok(document: Document, note: Note = ignore) -> str:
             is_spelt = "".join(row.cells[FORM] for row in rows) == token.cells[FORM]
             kept = [token, *rows] if token.kind == MULTIWORD and not is_spelt else rows
             lines += ("\t".join(row.cells) for row in kept)
-    if " ".join(document.text[start:end] for start, end in words) != document.text:
+    if detokenise([[document.text[start:end] for start, end in words]])[0] != document.text:
         note("left out: the text's exact spacing and line breaks")
     return "".join(f"{line}\n" for line in lines) + "\n"

@@ -137,7 +137,7 @@ def test_documents_are_named_and_a_faulty_one_costs_only_itself():
 
 def test_a_tok_file_has_edus_and_no_sentences():
     document = read(conllu("# newdoc_id = x\n1 Go BeginSeg=Yes\n2 .\n3 Stay BeginSeg=Yes"))
-    assert texts(document.edus) == ["Go .", "Stay"]
+    assert texts(document.edus) == ["Go.", "Stay"]
     assert document.layers == ("edus", "words")
 
 

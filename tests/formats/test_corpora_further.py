@@ -8,8 +8,8 @@ import pytest
 
 from discourse_plugins.errors import DiscourseError, InputError
 from discourse_plugins.formats.conll import write_conll
-from discourse_plugins.formats.corpora.detokenising import detokenise
 from discourse_plugins.formats.corpora.known import read_known_corpus
+from discourse_plugins.formats.detokenising import detokenise
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 FERRY = "litbank/12_the_ferry_brat.conll"

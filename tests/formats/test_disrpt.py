@@ -63,9 +63,17 @@ ROWS = [
 
 def test_a_tok_file_has_edus_and_no_sentences_and_comes_back():
     walk, other = read_conllu(WALK)
-    assert texts(walk.edus) == ["We did n't go", "because it rained ."]
+    assert texts(walk.edus) == ["We didn't go", "because it rained."]
     assert not walk.has("sentences")
     assert write_document(walk, "tok") + write_document(other, "tok") == WALK
+
+
+def test_tokens_get_ordinary_spacing_unless_the_file_records_its_own():
+    words = 'A well - known " fix " , I \'m gon na say ( twice ) .'
+    (document,) = read_conllu(tok("a", words))
+    assert document.text == 'A well-known "fix", I\'m gonna say (twice).'
+    assert texts(document.words) == words.split()
+    assert next(read_conllu(tok("a", "Oh/SpaceAfter=No , no ."))).text == "Oh, no ."
 
 
 def test_connectives_come_back():

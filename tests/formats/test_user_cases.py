@@ -55,7 +55,6 @@ def test_the_text_is_unchanged_and_every_offset_slices_it():
 @pytest.mark.parametrize("text", ["Hello", "It rained."])
 def test_one_edu(format, text):
     (document,) = through(format, {"edus": [text], "rst": [], "clusters": []})
-    text = text.replace(".", " .") if format == "tok" else text
     assert (document.text, document.rst, document.clusters) == (text, (), ())
     assert texts(document.edus) == ([] if format in ("pdtb", "conll") else [text])
 
@@ -64,7 +63,7 @@ def test_one_edu(format, text):
 @pytest.mark.parametrize("blank", ["", " \r\n"])
 def test_a_blank_text_after_a_normal_one(format, blank):
     first, second = through(format, {"id": "a", "edus": ["We left."]}, {"id": "b", "text": blank})
-    assert (first.id, first.text) == ("a", "We left ." if format == "tok" else "We left.")
+    assert (first.id, first.text) == ("a", "We left.")
     assert (second.id, second.text.strip(), second.edus, second.words) == ("b", "", (), ())
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from discourse_plugins.errors import FormatError, located
 from discourse_plugins.formats.conll import read_conll
-from discourse_plugins.formats.corpora.detokenising import detokenise
 from discourse_plugins.formats.corpora.splits import ALL, Layout, first_holding_only, visible
+from discourse_plugins.formats.detokenising import detokenise
 from discourse_plugins.formats.text import AnyPath, read_text
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.layers.coreference import MARKED_ENTITIES

@@ -13,6 +13,9 @@ _DASH = re.compile(r"--+|—")
 # These open and close with the same character. Project Gutenberg puts italics between underscores.
 _PAIRED = ('"', "'", "_")
 _ELIDED = ("em", "tis", "twas", "twill", "twould")
+_IN_COMPOUNDS = ("-", "/")
+# Treebanks write these words as two tokens.
+_HALVES = {("gon", "na"), ("wan", "na"), ("got", "ta"), ("lem", "me"), ("gim", "me")}
 
 
 def detokenise(sentences: Sequence[Sequence[str]]) -> tuple[str, list[Offsets]]:
@@ -42,11 +45,16 @@ def detokenise(sentences: Sequence[Sequence[str]]) -> tuple[str, list[Offsets]]:
 
 def _joins(tokens: Sequence[str], unclosed: set[str]) -> Iterator[tuple[bool, bool]]:
     """Whether each token touches the one before, and the one after. This updates `unclosed`."""
+    words = [place for place, token in enumerate(tokens) if _is_word(token)]
     for place, token in enumerate(tokens):
         before = tokens[place - 1] if place else ""
         after = tokens[place + 1] if place + 1 < len(tokens) else ""
         if token in ("'", "’") and after.lower() in _ELIDED:
             yield False, True
+        elif token in _IN_COMPOUNDS and before[-1:].isalnum() and after[:1].isalnum():
+            yield True, True
+        elif (before.lower(), token.lower()) in _HALVES:
+            yield True, False
         elif token not in _PAIRED:
             is_dash = bool(_DASH.fullmatch(token))
             left, right = _JOINS_LEFT.fullmatch(token), _JOINS_RIGHT.fullmatch(token)
@@ -54,11 +62,11 @@ def _joins(tokens: Sequence[str], unclosed: set[str]) -> Iterator[tuple[bool, bo
         elif token == "'" and before.isalpha() and before.endswith(("s", "in")) and after.isalpha():
             yield True, False  # the boys' school, or goin' home
         else:
-            # A speech of several paragraphs opens each and closes only the last, so the place in
-            # the sentence is surer than the count.
-            opens = any(map(_is_word, tokens[place:])) and (
-                token not in unclosed or not any(map(_is_word, tokens[:place]))
-            )
+            # Counting quotes is not enough, because a long speech opens every paragraph with one
+            # and closes only the last. So a mark before a sentence's first word always opens, and
+            # one after its last word, or before a comma or a full stop, always closes.
+            may_open = bool(words) and place < words[-1] and after not in (",", ".")
+            opens = may_open and (token not in unclosed or place < words[0])
             (unclosed.add if opens else unclosed.discard)(token)
             yield not opens, opens
 
