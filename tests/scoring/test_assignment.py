@@ -1,3 +1,4 @@
+import heapq
 import random
 
 import numpy as np
@@ -22,3 +23,13 @@ def test_the_total_is_what_scipy_finds():
         assert len({row for row, _ in pairs}) == len({column for _, column in pairs}) == len(pairs)
         best = matrix[linear_sum_assignment(matrix, maximize=True)].sum()
         assert sum(matrix[pair] for pair in pairs) == pytest.approx(best)
+
+
+def test_tied_weights_take_few_steps_for_each_row(monkeypatch):
+    """Entities of five shuffled mentions each overlap five others equally."""
+    mentions, steps, pop = list(range(4000)), [], heapq.heappop
+    random.Random(0).shuffle(mentions)
+    monkeypatch.setattr(heapq, "heappop", lambda heap: steps.append(1) or pop(heap))
+    weights = {(place // 5, mention // 5): 0.2 for place, mention in enumerate(mentions)}
+    assert len(best_pairs(weights)) == 800
+    assert len(steps) < 20 * 800

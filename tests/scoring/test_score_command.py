@@ -239,3 +239,11 @@ def test_gum_is_right_against_itself(gum):
     for section in ("parseval", "rst_parseval", "segmentation", "relations", "coreference"):
         assert list(report[section].values()) == pytest.approx([100] * len(report[section]))
     assert report["relation_details"]["arguments"]["both"]["gold"] == 179
+
+
+def test_a_mention_in_two_entities_counts_once_and_is_noted():
+    clusters = [[(0, 3), (24, 27), (28, 33)], [(9, 14), (28, 33)]]
+    gold, guess = (note().replace(clusters=order) for order in (clusters, clusters[::-1]))
+    report = score_documents([gold], [guess])
+    assert report["coreference"] == dict.fromkeys(["muc", "b3", "ceafe", "conll"], 100)
+    assert any("a mention that is in two entities in 'note'" in each for each in report["notes"])
