@@ -53,8 +53,11 @@ class SenseSetReader(ItemReader):
         return itemised
 
     def itemise(self, document: Document) -> ItemisedDocument:
-        """One item for each pair of units with no label yet. Without such pairs, one for each
-        relation of the subset that has both arguments and no sense yet."""
+        """One item for each pair of units that has no label yet.
+
+        A document without `unit_pairs` gives one for each relation of the subset that has both
+        arguments and no sense yet.
+        """
         if document.has("unit_pairs"):
             if self._trees:
                 raise DocumentError(

@@ -15,7 +15,7 @@ from discourse_plugins.structures.span import Offsets
 DECLARATION_KEY = "global.entity"
 # `GRP` numbers the entities within a document, where `eid` would have to be unique in the file.
 DECLARATION = "# global.Entity = GRP"
-# The last two refer to entities by their numbers.
+# Bridge and SplitAnte refer to entities by number, so they are removed when Entity is.
 ENTITY_KEYS = ("Entity", "Bridge", "SplitAnte")
 
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")

@@ -27,7 +27,8 @@ from discourse_plugins.formats.disrpt_labels import read_connectives, read_edus,
 from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.structures.document import Document
 
-# The row of `word_tags` that keeps each column. Models learn a row `head`, which is a distance.
+# The name in `word_tags` of each column. HEAD is `head_id`, because the name `head` is taken by
+# the distance to a word's head, which models learn.
 COLUMN_TAGS = {
     "lemma": column.LEMMA,
     "upos": column.UPOS,
@@ -38,8 +39,8 @@ COLUMN_TAGS = {
     "deps": column.DEPS,
     "misc": column.MISC,
 }
-# These rows keep what is no column of a word: its form where the text spells it otherwise, its
-# sentence's comments, and the lines of multiword tokens and empty nodes.
+# Three more tags keep the rest of the file: a word's form if the text spells it differently, a
+# sentence's comments, and the rows of multiword tokens and empty nodes.
 FORM_TAG, COMMENTS_TAG, OTHER_ROWS_TAG = "form", "comments", "other_rows"
 
 

@@ -68,7 +68,7 @@ class Row:
             self.cells[MISC] = "|".join(kept) or NO_VALUE
 
     def add_misc(self, key: str, value: str) -> None:
-        """Treebanks keep these items in alphabetical order."""
+        """Add `key=value` to the last column, in alphabetical order as treebanks have it."""
         items = [] if self.cells[MISC] == NO_VALUE else self.cells[MISC].split("|")
         place = next((at for at, item in enumerate(items) if item > key), len(items))
         items.insert(place, f"{key}={value}")
@@ -111,7 +111,7 @@ def comment_key(comment: str) -> str:
 
 
 def split_documents(text: str) -> Iterator[tuple[str, list[NumberedLine]]]:
-    """Each document's name, which may be empty, and its lines less blank ones and `# newdoc`."""
+    """Each document's name, which may be empty, and its lines except blanks and `# newdoc`."""
     name: str | None = None
     lines: list[NumberedLine] = []
     for number, line in numbered_lines(text):
@@ -134,8 +134,8 @@ def split_documents(text: str) -> Iterator[tuple[str, list[NumberedLine]]]:
 
 
 def read_sentences(lines: Iterable[NumberedLine]) -> list[Sentence]:
-    """The numbers tell where a sentence starts, so a stray blank line does no harm."""
-    # The conllu package would parse every column, at many times the cost, and name no line.
+    """Group the rows into sentences by their numbers, so that a stray blank line does no harm."""
+    # The conllu package is not used, because it is much slower and its errors name no line.
     sentences: list[Sentence] = []
     comments: list[str] = []
     word_count = 0

@@ -22,7 +22,7 @@ _SPACE = re.compile(r"\s*")
 
 
 class RunningText(NamedTuple):
-    """`word_rows` has the row of each of the `words`."""
+    """A text with its sentences and words. `word_rows` has the file's row for each word."""
 
     text: str
     sentences: list[Offsets]
@@ -31,7 +31,7 @@ class RunningText(NamedTuple):
 
 
 def running_text(sentences: Sequence[Sentence], note: Note) -> RunningText:
-    """Join the tokens as they were spaced, and tell each row which words it stands on."""
+    """Join the tokens as they were spaced, and set each row's range of `words`."""
     parts: list[str] = []
     sentence_spans: list[Offsets] = []
     words: list[Offsets] = []
@@ -52,7 +52,8 @@ def running_text(sentences: Sequence[Sentence], note: Note) -> RunningText:
             end = start + len(spellings[place])
             for row in own_rows:
                 if start < end:
-                    # `zum` is `zu dem`: each word takes its length, but leaves some for the rest.
+                    # The words of a token such as `zum` (`zu dem`) share its characters. Each takes
+                    # as many as it is long, but leaves at least one for each later word.
                     words_left = own_rows[-1].number - row.number
                     cut = min(start + len(row.cells[FORM]), end - words_left) if words_left else end
                     words.append((start, start := max(cut, start + 1)))
@@ -79,12 +80,12 @@ def guess_spacing(sentence: Sentence) -> None:
 
 
 def _spelling(token: Row) -> str:
-    """A Document cannot hold a word that shows nothing."""
+    """The token's form, or `_` if it is invisible, since a Document's words must be visible."""
     return token.cells[FORM] if VISIBLE.search(token.cells[FORM]) else NO_VALUE
 
 
 def _shown_gaps(sentence: Sentence, spellings: Sequence[str], note: Note) -> dict[int, str]:
-    """What `# text` has after each token but the last."""
+    """The white space that `# text` has after each token but the last."""
     if not (text := sentence.comment("text")):
         return {}
     gaps, end = {}, 0

@@ -104,7 +104,7 @@ def sentence_of(
         row = Row([_cell(cell, note) for cell in cells], WORD, number, words=(index, index + 1))
         rows.append(row)
         word_rows.append(row)
-        # These rows are numbered anew, because the sentences may not be those of their file.
+        # These rows are renumbered, because the sentences may have changed since they were read.
         for other in map(Row.parse, lines(OTHER_ROWS_TAG, index)):
             other.words = row.words
             if other.kind == MULTIWORD:
@@ -139,7 +139,11 @@ def _mark_entities(
     word_rows: Sequence[Row],
     note: Note,
 ) -> None:
-    """A file's own brackets say more than a Document can, so they stay while they are true."""
+    """Write the clusters as `Entity=` brackets.
+
+    The input's own brackets also give entity types and heads, which a Document does not hold. So
+    they are kept as they are if they still describe the same clusters.
+    """
     entities = _in_order([*document.clusters, *([mention] for mention in document.mentions)])
     rows, declaration = all_rows(sentences), sentences[0].comment(DECLARATION_KEY)
     has_coreference = document.has("clusters") or document.has("mentions")
@@ -157,7 +161,7 @@ def _mark_entities(
 
 
 def _in_order(entities: Sequence[Sequence[Offsets]]) -> list[list[Offsets]]:
-    """The entities in text order, less the singletons that another entity has too."""
+    """The entities in text order, without a singleton whose mention is also in a cluster."""
     clusters = [sorted(mentions) for mentions in entities if len(mentions) > 1]
     singletons = set(chain(*entities)) - set(chain(*clusters))
     return sorted([*clusters, *([mention] for mention in singletons)])

@@ -56,7 +56,16 @@ class _Node:
 
 
 def read_dis(text: str, id: str = "", note: Note = ignore) -> Document:
-    """Several `Root` nodes in a row are a forest. An excerpt's numbers may start anywhere."""
+    """Read a .dis file. Several `Root` nodes are a forest, and the numbers may start anywhere.
+
+    Args:
+        text: The file's text.
+        id: The document's id.
+        note: Is told what was changed.
+
+    Returns:
+        A document with EDUs and the tree.
+    """
     text = text.removeprefix(BOM)
     edus: list[list[str]] = []
     branches: list[Branch] = []
@@ -122,6 +131,15 @@ def _fault(node: _Node, span: Offsets, first_number: int) -> str | None:
 
 
 def write_dis(document: Document, note: Note = ignore) -> str:
+    """Write a document as .dis.
+
+    Args:
+        document: It has EDUs, and may have a tree.
+        note: Is told what is left out or changed.
+
+    Returns:
+        The file's text.
+    """
     edus = written_edus(document, note)
     branches = {branch.span: branch for branch in written_tree(document, note)}
     lines = []
@@ -156,7 +174,7 @@ def _text(pieces: list[str], note: Note) -> str:
     if any(PARAGRAPH_MARK in piece for piece in pieces):
         note(f"{PARAGRAPH_MARK} in the text is written as <P >, or it would end a paragraph")
     text = PARAGRAPH_MARK.join(piece.replace(PARAGRAPH_MARK, "<P >") for piece in pieces)
-    # The final mark keeps the end of this text from passing for the end of the file.
+    # `_!` is added for the search, so that the end of the text is not taken for the file's end.
     text, count = _TEXT_END.subn(lambda match: "_ " + match[0][1:], text + "_!")
     if count:
         note("_! is written as _ ! where it would end an EDU's text")

@@ -26,7 +26,10 @@ def one_line(text: str) -> str:
 
 
 def document_of(edus: Iterable[list[str]], id: str, note: Note) -> Document:
-    """Each EDU comes as its text cut at paragraph marks: `["", "a"]` opens a paragraph."""
+    """A document from EDUs, each given as the pieces of its text between paragraph marks.
+
+    So `["", "a"]` is an EDU that starts a paragraph, and `["a", ""]` is one that ends it.
+    """
     paragraphs: list[list[str]] = [[]]
     for number, pieces in enumerate(edus, 1):
         pieces = [one_line(piece) if VISIBLE.search(piece) else "" for piece in pieces]
@@ -101,7 +104,7 @@ def parents_first(branches: Iterable[Branch]) -> tuple[Branch, ...]:
 
 
 def without_inner_satellites(branches: Iterable[Branch], note: Note) -> tuple[Branch, ...]:
-    """For formats that link a satellite to its nucleus, and name no lone nucleus."""
+    """Binarise each node that has a satellite between two nuclei, which rs3 and rsd cannot hold."""
     plain: list[Branch] = []
     for branch in branches:
         nuclei = [child for child in branch.children if child.nuclear]

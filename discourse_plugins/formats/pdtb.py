@@ -17,7 +17,7 @@ from discourse_plugins.structures.span import Offsets, Span
 TYPES = ("Explicit", "Implicit", "AltLex", "AltLexC", "EntRel", "NoRel", "Hypophora")
 
 _ATTRIBUTION = ("source", "type", "polarity", "determinacy", "spans")
-# The columns. Those that are no attribute of Relation are the keys of its `details`.
+# The columns in order. Those that Relation has no attribute for are the keys of its `details`.
 FIELDS = (
     "type",
     "connective",
@@ -51,10 +51,17 @@ def check_version(annotations: str) -> None:
 
 
 def read_pdtb(annotations: str, raw_text: str, id: str = "") -> Document:
-    """Every row is kept, also one whose `details["adjudication"]` is `Rejected`.
+    """Read PDTB-3 rows.
 
-    Offsets count a BOM as one character and CRLF as one, so the text keeps the first and
-    has LF for the second. Read the raw file with `keep_bom=True`.
+    Args:
+        annotations: The text of the file of rows.
+        raw_text: The text that they point into. Offsets count a BOM as one character, so read it
+            with `keep_bom=True`. They count CRLF as one too, so that becomes LF.
+        id: The document's id.
+
+    Returns:
+        A document with a relation for every row, even one whose `details["adjudication"]` is
+        `Rejected`.
     """
     check_version(annotations)
     text = raw_text.replace("\r\n", "\n")
@@ -111,13 +118,21 @@ def _spans(cell: str, length: int) -> tuple[Span, ...]:
                 f"the span {part} ends past the raw text's {length} characters",
                 remedy="Check that the raw file and its --encoding are the right ones.",
             )
-        if start < end:  # a click with no drag leaves an empty span
+        if start < end:  # A stray click in the annotation tool leaves an empty span.
             spans.append(Span(start, end))
     return tuple(spans)
 
 
 def write_pdtb(document: Document, note: Note = ignore) -> str:
-    """The rows, for a raw file that holds `document.text`."""
+    """Write a document's relations as PDTB-3 rows.
+
+    Args:
+        document: The offsets point into its `text`, which belongs in the raw file.
+        note: Is told what is left out or changed.
+
+    Returns:
+        The rows.
+    """
     returns = [match.start() for match in re.finditer("\r\n", document.text)]
 
     def offset(position: int) -> int:

@@ -18,7 +18,7 @@ COLUMNS = (
     *("doc", "unit1_toks", "unit2_toks", "unit1_txt", "unit2_txt", "u1_raw", "u2_raw"),
     *("s1_toks", "s2_toks", "unit1_sent", "unit2_sent", "dir", "rel_type", "orig_label", "label"),
 )
-# A document and its pairs have their own attributes for these.
+# These columns become attributes of the document or the pair. The others stay in `columns`.
 OWN_COLUMNS = ("doc", "dir", "label")
 GAP = "<*>"
 NO_LABEL = "_"
@@ -36,7 +36,7 @@ class _Row(NamedTuple):
     cells: Sequence[str]
 
     def by_column(self) -> dict[str, str]:
-        """Editors trim the tabs at the end of a row that has no label, so that one may be short."""
+        """The cells by column. An empty label may be missing, since editors trim a final tab."""
         cells, missing = list(self.cells), len(self.header) - len(self.cells)
         if missing == 1 and self.header[-1] == "label":
             cells.append("")
@@ -160,7 +160,7 @@ def _tokens(tables: Sequence[tuple[int, dict[str, str]]], note: Note) -> dict[in
             count = sum(map(len, runs))
             if count > len(forms):
                 if numbers_column in _SENTENCES:
-                    continue  # the sentences only give context
+                    continue  # The sentences only give context, so the row can do without them.
                 raise FormatError(
                     f"{numbers_column} numbers {count} tokens, and {text_column} has {len(forms)}",
                     line=line,

@@ -69,7 +69,7 @@ class _Tokens:
         self._note = note
 
     def columns(self, pair: UnitPair) -> dict[str, str]:
-        """The cells of the pair's row, less those that it has attributes for."""
+        """The cells of the pair's row, except the document, the direction and the label."""
         cells = {name: NO_LABEL for name in COLUMNS if name not in OWN_COLUMNS}
         cells |= {"rel_type": "none", "orig_label": pair.label or NO_LABEL}
         for number, unit in enumerate((pair.unit1, pair.unit2), 1):

@@ -90,7 +90,7 @@ class _Rs3File:
             parser.Parse(xml, True)
         except FormatError:
             raise
-        except (LookupError, ValueError):  # Expat takes no encoding of several bytes but UTF
+        except (LookupError, ValueError):  # Expat knows no multibyte encoding but UTF-8 and -16.
             raise FormatError(
                 "the XML parser does not know the encoding that the file declares",
                 remedy="Name it with --encoding.",

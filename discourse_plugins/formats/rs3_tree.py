@@ -46,7 +46,7 @@ class Node:
 def branches_of(
     nodes: Sequence[Node], inventory: Sequence[DeclaredRelation], note: Note
 ) -> tuple[Branch, ...]:
-    """The tree, less groups that add no level or hold no text. It also sets each node's `span`."""
+    """The tree, without groups that add no level or hold no text. This sets each node's `span`."""
     multinuclear = {entry.name.lower() for entry in inventory if entry.multinuclear}
     mononuclear = {entry.name.lower() for entry in inventory if not entry.multinuclear}
     order, children = _parents_first(nodes)
@@ -75,7 +75,8 @@ def branches_of(
                 )
         branches += _branches(parts, note)
         spans[node] = parts[0].span[0], parts[-1].span[1]
-        # A node's own relation holds of its satellites too. A mere nucleus stands for itself.
+        # To a signal, a node that has a relation stands for its satellites too. A node that is
+        # only a `span` stands for its nuclei alone.
         own = [part for part in parts if part.nuclear] if node.relation == SPAN else parts
         node.span = own[0].span[0], own[-1].span[1]
     return parents_first(branches)
@@ -183,7 +184,8 @@ def nodes_of(
         if satellites := [child for child in branch.children if not child.nuclear]:
             names = {relation_name(child.relation, note).lower() for child in satellites}
             if core.kind == "multinuc" and names & multinuclear:
-                core = cover(core)  # or the satellite would be read as one more nucleus
+                # Without a group between, the satellite would be read as one more nucleus.
+                core = cover(core)
             for child in satellites:
                 attach(child, core)
             core = cover(core)

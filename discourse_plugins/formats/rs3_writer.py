@@ -21,10 +21,10 @@ from discourse_plugins.formats.rs3_tree import (
 from discourse_plugins.structures.annotated_tree import DeclaredRelation
 from discourse_plugins.structures.document import Document
 
-# The editors need a relation of each kind.
+# rstWeb and RSTTool need a relation of each kind, so these are declared if there is none.
 _STAND_INS = (DeclaredRelation("elaboration", False), DeclaredRelation("joint", True))
 
-# The elements inside each of some further elements, by their tags.
+# Further sections of the file, such as `signals`: each tag with the lines inside it.
 Sections = Mapping[str, Sequence[str]]
 
 

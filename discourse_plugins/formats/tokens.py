@@ -31,7 +31,7 @@ def written_words(document: Document, note: Note) -> Sequence[Offsets]:
     tokens = cut_at_edges(text, tokenise(text), spans)
     if not document.sentences:
         return tokens
-    # What no unit holds, such as markup, is no token.
+    # Text outside every sentence and EDU, such as markup, gets no token.
     is_held = bytearray(len(text))
     for start, end in spans:
         is_held[start:end] = b"\1" * (end - start)

@@ -9,7 +9,7 @@ from discourse_plugins.scoring.pairing import DocumentPair
 from discourse_plugins.structures.document import Document
 
 _EDGE_PUNCTUATION = re.compile(r"^\W+|(?<=\w)\W+$")
-# With fewer near misses than this for each match, the two sides follow one convention.
+# The warning is given only if there are more near misses than this for each exact match.
 _TELLING_SHARE = 0.2
 
 

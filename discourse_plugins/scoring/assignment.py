@@ -1,4 +1,4 @@
-"""The assignment problem. SciPy solves it too, but would be 40% of a light install."""
+"""The best one-to-one pairing, for CEAF. SciPy has it too, but is too large a dependency."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def best_pairs(weights: Mapping[tuple[int, int], float]) -> list[tuple[int, int]
     """
     costs: dict[int, dict[int, int]] = {}
     for (row, column), weight in weights.items():
-        # The negative column is this row's own, for staying unpaired.
+        # Each row also gets a negative column of its own, which it takes to stay unpaired.
         costs.setdefault(row, {~row: 0})[column] = -round(weight * _SCALE)
     prices: defaultdict[int, int] = defaultdict(int)
     row_of: dict[int, int] = {}

@@ -22,7 +22,7 @@ System = Sequence[Sequence[Counts]]
 
 @dataclass(frozen=True)
 class Difference:
-    """A system's figure less the baseline's, its 95% interval, and the two-sided p-value."""
+    """A system's figure minus the baseline's, its 95% interval, and the two-sided p-value."""
 
     value: float
     low: float
@@ -47,7 +47,7 @@ def paired_bootstrap(
     observed = [[figures(total(run)) for run in side] for side in (baseline, system)]
     differences = {}
     for name in after:
-        # Rounding keeps the noise of floating point from passing for a sign.
+        # Without rounding, floating-point noise would count as a gain or a loss.
         gaps = np.round(after[name] - before[name], 9)
         tail = min(np.count_nonzero(gaps <= 0), np.count_nonzero(gaps >= 0))
         old, new = (np.mean([run[name] for run in side]) for side in observed)

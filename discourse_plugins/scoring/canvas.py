@@ -1,4 +1,4 @@
-"""The one way in to matplotlib, which a light install lacks."""
+"""Imports matplotlib, or says how to get it, since a light install lacks it."""
 
 from __future__ import annotations
 

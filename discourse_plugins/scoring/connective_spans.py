@@ -19,6 +19,7 @@ def with_connectives(pairs: Sequence[DocumentPair]) -> list[DocumentPair]:
 
 
 def span_counts(gold: Document, predicted: Document) -> Counts:
+    """Count each side's connective spans, and those that match exactly."""
     counts = Counts()
     in_gold, in_predicted = shared_positions(gold, predicted)
     counts.add_items(
@@ -30,6 +31,7 @@ def span_counts(gold: Document, predicted: Document) -> Counts:
 
 
 def span_scores(counts: Counts) -> dict[str, float]:
+    """Precision, recall and F1 of the connective spans."""
     figures = counts.figures("connective_spans")
     return {name: figures[name] for name in ("precision", "recall", "f1")}
 

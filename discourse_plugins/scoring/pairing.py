@@ -1,4 +1,4 @@
-"""Which predicted document answers which gold one."""
+"""Pairs each gold document with its prediction."""
 
 from __future__ import annotations
 

@@ -45,10 +45,19 @@ def score_documents(
     subset: str = IMPLICIT_IN_SENTENCE,
     intervals: bool = False,
 ) -> dict[str, Any]:
-    """What `discourse score --json` prints. docs/scoring.md describes each key.
+    """Score every layer that both sides have.
 
-    `classes` is "gum" or "rst-dt", to map fine RST relation names on both sides. `subset`
-    names the PDTB relations that count: "implicit-in-sentence", "in-sentence" or "all".
+    Args:
+        gold: The right analyses.
+        predicted: The analyses to score, with the same ids and texts.
+        classes: "gum" or "rst-dt", to map the fine RST relations of both sides to classes.
+        keep_linked: Whether implicit relations that are linked to explicit ones count.
+        subset: The PDTB relations that count under the key `relations`: "implicit-in-sentence",
+            "in-sentence" or "all".
+        intervals: Whether to add a 95% interval for each percentage.
+
+    Returns:
+        What `discourse score --json` prints. docs/scoring.md describes each key.
     """
     comparison = compare(gold, predicted, classes=classes, keep_linked=keep_linked, subset=subset)
     report = report_of(comparison.counts, comparison.layers, intervals=intervals)

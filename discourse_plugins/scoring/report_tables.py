@@ -104,7 +104,7 @@ def _relation_tables(details: Mapping[str, Any]) -> Iterator[Table]:
 
 def _sense_tables(senses: Mapping[str, Any]) -> Iterator[Table]:
     guesses = {name for row in senses["predicted_arguments"]["confusion"].values() for name in row}
-    if guesses == {NO_SENSE}:  # a tagger's, which would be all zeros
+    if guesses == {NO_SENSE}:  # A tagger gives no senses, so these tables would be all zeros.
         return
     summary = {
         setting: {name: value for name, value in figures.items() if not isinstance(value, dict)}

@@ -39,7 +39,7 @@ LAYERS = (
     *("sentences", "words", "word_tags", "mentions", "parses"),
     *("edus", "rst", "annotated_rst", "clusters", "relations"),
 )
-# Blocks are input and not annotation. A model would be given them unasked, if they always came.
+# Blocks are read only on request, because a model reads any blocks that a document has.
 OPTIONAL_LAYERS = ("blocks",)
 
 

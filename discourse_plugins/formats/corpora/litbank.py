@@ -17,7 +17,7 @@ from discourse_plugins.structures.layers.coreference import MARKED_ENTITIES
 from discourse_plugins.structures.span import Offsets
 
 _FILES = "[0-9]*_brat.conll"
-# By the last digit of the novel's Project Gutenberg number, so that it is the same in any copy.
+# A novel's split goes by the last digit of its Project Gutenberg number, so every copy agrees.
 _HELD_OUT = {"4": "dev", "7": "test"}
 
 LITBANK = Layout(

@@ -53,7 +53,7 @@ def stratified_sample(sizes: Sequence[int], share: float, seed: int) -> set[int]
 
 
 def _document(file: Path, encoding: str) -> Document:
-    # wsj_0600.out.dis, but file1.dis
+    # Most names have two extensions, as wsj_0600.out.dis does, and a few have one.
     name = file.name.removesuffix(".dis").removesuffix(".out")
     with located(file):
         document = read_dis(read_text(file, encoding), name)

@@ -16,7 +16,7 @@ CHECK_VARIABLE = "If the path comes from an environment variable, check that it 
 
 @dataclass(frozen=True)
 class Layout:
-    """How to know a corpus: `find` takes a user's folder to the corpus's root, or to None."""
+    """How a corpus is recognised. `find` gives its root in a user's folder, or else None."""
 
     name: str
     expected: str
