@@ -24,7 +24,7 @@ from discourse_plugins.inputs.words import Words
 EXPLICIT, WITHIN, BETWEEN = KINDS = range(3)
 
 _SENTENCES_APART = 3  # neighbours that are further away all have the same place
-PLACE_COUNT = 1 + 2 * (2 * _SENTENCES_APART + 1)  # place 0 is for padding
+PLACE_COUNT = 1 + 4 * (2 * _SENTENCES_APART + 1)  # place 0 is for padding
 
 
 class Candidates:
@@ -58,7 +58,7 @@ class Candidates:
         self.sentences = edu_sentences[self.clause_edus]
         self._paragraphs = words.paragraph_numbers[start + starts]
 
-        opens = np.diff(self.sentences, prepend=-1) != 0
+        self._opens = opens = np.diff(self.sentences, prepend=-1) != 0
         is_alone = opens & np.append(opens[1:], True)
         anchors = (
             np.searchsorted(starts, first_pieces[:, 0]),
@@ -85,7 +85,8 @@ class Candidates:
         """What the scorer takes after the word vectors."""
         apart = self._sentences_apart.clip(-_SENTENCES_APART, _SENTENCES_APART) + _SENTENCES_APART
         elsewhere = self._paragraphs[self.neighbours] != self._paragraphs[self.anchors, None]
-        places = np.where(self.is_padding, 0, 1 + 2 * apart + elsewhere).astype(np.int64)
+        codes = 1 + 4 * apart + 2 * elsewhere + self._opens[self.neighbours]
+        places = np.where(self.is_padding, 0, codes).astype(np.int64)
         return self.clauses, self.anchors, self.cues, self.kinds, places
 
     @cached_property
@@ -130,19 +131,3 @@ def is_in_edus(word: int, edus: np.ndarray) -> bool:
     """A user's EDUs may leave words out, and a connective there has no clause."""
     edu = np.searchsorted(edus[:, 0], word, "right") - 1
     return bool(edu >= 0 and word < edus[edu, 1])
-
-
-def best_roles(logits: np.ndarray, legal: np.ndarray) -> tuple[np.ndarray, float]:
-    """One candidate's likeliest legal roles that give it both arguments, and their probability.
-
-    The probability is 0 if there are no such roles.
-    """
-    scores = np.where(legal, logits.astype(np.float64), -np.inf)
-    scores -= np.logaddexp.reduce(scores, axis=1, keepdims=True)
-    roles, best = scores.argmax(axis=1), scores.max(axis=1)
-    # One clause must be in Arg1 and another in Arg2. The rest keep their best roles.
-    changes = (scores[:, ARG1] - best)[:, None] + (scores[:, ARG2] - best)
-    np.fill_diagonal(changes, -np.inf)
-    first, second = divmod(int(changes.argmax()), len(roles))
-    roles[first], roles[second] = ARG1, ARG2
-    return roles, float(np.exp(best.sum() + changes[first, second]))

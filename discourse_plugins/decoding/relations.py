@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from discourse_plugins.decoding.argument_roles import best_roles
 from discourse_plugins.decoding.clause_relations import ARG1, ARG2
 from discourse_plugins.decoding.connectives import Connective, find_connectives
 from discourse_plugins.decoding.decoder import Decoder, register_decoder
@@ -14,7 +15,6 @@ from discourse_plugins.decoding.passages import Passage, TrainedLayer, softmax
 from discourse_plugins.decoding.relation_candidates import (
     EXPLICIT,
     Candidates,
-    best_roles,
     is_in_edus,
 )
 from discourse_plugins.inputs.words import Words
@@ -36,7 +36,7 @@ def best_sense(logits: np.ndarray, senses: Sequence[str]) -> tuple[str, str | No
         totals[level2(sense)] = totals.get(level2(sense), 0.0) + probability
     best = max(totals, key=totals.__getitem__)
     finer = [sense for sense in senses if sense.startswith(f"{best}.")]
-    return best, max(finer, key=probabilities.__getitem__, default=None), min(totals[best], 1.0)
+    return best, max(finer, key=probabilities.__getitem__, default=None), totals[best]
 
 
 @register_decoder
@@ -111,10 +111,11 @@ class AllRelationsDecoder(Decoder):
         likelihoods[candidates.cues[:, 0] < first_word] = 0
         thresholds = np.array([0.0, *settings["thresholds"]])[candidates.kinds]
         explicit_types = np.array([is_explicit(name) for name in settings["types"]])
-        for row in np.flatnonzero(likelihoods > thresholds).tolist():
-            roles, of_roles = best_roles(role_logits[row], candidates.legal_roles[row])
+        rows = np.flatnonzero(likelihoods > thresholds)
+        best = best_roles(role_logits[rows], candidates.legal_roles[rows])
+        for row, roles, of_roles in zip(rows.tolist(), *best, strict=True):
             sense, fine_sense, of_sense = best_sense(sense_logits[row], settings["senses"])
-            confidence = float(likelihoods[row]) * of_roles * of_sense
+            confidence = min(float(likelihoods[row] * of_roles * of_sense), 1.0)
             has_connective = candidates.kinds[row] == EXPLICIT
             types = np.flatnonzero(explicit_types == has_connective)
             if confidence <= thresholds[row] or not len(types):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from discourse_plugins.decoding.argument_roles import STATES
 from discourse_plugins.decoding.clause_relations import ARG1, CLAUSE_ROLES
 from discourse_plugins.decoding.connectives import CONNECTIVE_TAGS
 from discourse_plugins.decoding.relation_candidates import KINDS, PLACE_COUNT
@@ -57,6 +58,7 @@ class CandidateScorer(nn.Module):
         self.context = nn.LSTM(hidden_size, hidden_size // 2, bidirectional=True)
         self.dropout = nn.Dropout(dropout)
         self.roles = nn.Linear(hidden_size, len(CLAUSE_ROLES))
+        self.steps = nn.Linear(2 * hidden_size, len(STATES) * len(CLAUSE_ROLES))
         self.relation = nn.Sequential(
             nn.Linear(2 * wide + 4 * hidden_size, wide), nn.ReLU(), nn.Dropout(dropout)
         )
@@ -78,7 +80,12 @@ class CandidateScorer(nn.Module):
 
     def logits(self, states: CandidateStates) -> tuple[Tensor, ...]:
         vectors = states.relations
-        return self.presence(vectors), states.role_logits, self.senses(vectors), self.types(vectors)
+        before = nn.functional.pad(states.neighbours, (0, 0, 1, 0))[:, :-1]
+        steps = self.steps(torch.cat([before, states.neighbours], dim=2))
+        # shape: (candidates, 2 * reach + 1, states, roles)
+        steps = steps.reshape(-1, len(self.offsets), len(STATES), len(CLAUSE_ROLES))
+        roles = steps + states.role_logits.unsqueeze(2)
+        return self.presence(vectors), roles, self.senses(vectors), self.types(vectors)
 
     def states(self, words: Tensor, *inputs: Tensor) -> CandidateStates:
         clauses, anchors, cues, kinds, places = inputs

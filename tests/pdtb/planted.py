@@ -6,6 +6,7 @@ import numpy as np
 
 from discourse_plugins.dataset_readers.example import Example
 from discourse_plugins.decoding.analysis import analyse
+from discourse_plugins.decoding.argument_roles import STATES
 from discourse_plugins.decoding.connectives import connective_tags
 from discourse_plugins.decoding.passages import TrainedLayer
 from discourse_plugins.decoding.relations import AllRelationsDecoder
@@ -51,7 +52,7 @@ def decoded_from_targets(gold, reach=12):
         found = [rows[key] for key in zip(kinds, vectors[cues[:, 0], 0], strict=True)]
         return (
             sure(targets.presence[found], 2),
-            sure(targets.roles[found], 3),
+            sure(targets.roles[found], 3)[:, :, None].repeat(len(STATES), axis=2),
             20.0 * targets.senses[found],
             sure(targets.types[found], len(TYPES)),
         )

@@ -6,11 +6,13 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from discourse_plugins.decoding import segments
 from discourse_plugins.decoding.analysis import analyse
+from discourse_plugins.decoding.argument_roles import STATES, best_roles
 from discourse_plugins.decoding.clause_relations import ARG1, ARG2, OUTSIDE
 from discourse_plugins.decoding.connectives import (
     BEGIN,
@@ -19,12 +21,12 @@ from discourse_plugins.decoding.connectives import (
     connective_tags,
     find_connectives,
 )
-from discourse_plugins.decoding.passages import TrainedLayer, softmax
-from discourse_plugins.decoding.relation_candidates import best_roles
+from discourse_plugins.decoding.passages import TrainedLayer
 from discourse_plugins.decoding.relations import AllRelationsDecoder, best_sense
 from discourse_plugins.errors import InputError
 from discourse_plugins.formats.json_format import to_json
 from discourse_plugins.inputs.words import Words
+from discourse_plugins.modules.role_crf import role_losses
 from discourse_plugins.runtime.analyzer import Analyzer
 from discourse_plugins.scoring.all_relations import all_relation_counts, all_relation_scores
 from discourse_plugins.structures.document import Document
@@ -86,7 +88,7 @@ def test_any_scores_give_whole_relations(seed):
     senses, reach = [REASON, RESULT, AND], int(random.integers(1, 5))
 
     def candidates(vectors, clauses, anchors, *_):
-        shapes = [2], [2 * reach + 1, 3], [len(senses)], [len(TYPES)]
+        shapes = [2], [2 * reach + 1, len(STATES), 3], [len(senses)], [len(TYPES)]
         return [4 * random.normal(size=[len(anchors), *shape]) for shape in shapes]
 
     def connectives(vectors):
@@ -110,17 +112,28 @@ def test_any_scores_give_whole_relations(seed):
 
 
 @given(seeds)
-def test_best_roles_equal_brute_force(seed):
+def test_the_crf_equals_brute_force(seed):
     random = np.random.default_rng(seed)
-    logits, legal = 2 * random.normal(size=(5, 3)), random.random((5, 3)) < 0.6
-    legal[~legal.any(axis=1), OUTSIDE] = True
-    probabilities = softmax(np.where(legal, logits, -np.inf))
-    whole = [roles for roles in product(range(3), repeat=5) if ARG1 in roles and ARG2 in roles]
-    best = max(probabilities[range(5), roles].prod() for roles in whole)
-    roles, probability = best_roles(logits, legal)
-    assert probability == pytest.approx(best)
-    if best:
-        assert probabilities[range(5), roles].prod() == pytest.approx(best)
+    logits, legal = 2 * random.normal(size=(4, len(STATES), 3)), random.random((4, 3)) < 0.7
+
+    def weight(roles):
+        states = [0] + [STATES.index((roles[n], {*roles[: n + 1]} - {OUTSIDE})) for n in range(3)]
+        return np.exp(logits[range(4), states, roles].sum())
+
+    weights = {
+        roles: weight(roles)
+        for roles in product(range(3), repeat=4)
+        if ARG1 in roles and ARG2 in roles and legal[range(4), roles].all()
+    }
+    (roles,), (probability,) = best_roles(logits[None], legal[None])
+    right = legal & np.eye(3, dtype=bool)[roles]
+    (loss,) = role_losses(torch.tensor(logits[None]), legal[None], right[None]).tolist()
+    if weights:
+        assert tuple(roles) == max(weights, key=weights.get)
+        assert probability == pytest.approx(max(weights.values()) / sum(weights.values()))
+        assert loss == pytest.approx(-np.log(probability), abs=1e-9)
+    else:
+        assert probability == loss == 0
 
 
 def test_connectives_survive_their_tags():

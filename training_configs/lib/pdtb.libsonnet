@@ -142,5 +142,6 @@ local tagger(setup, embedder, fine_tuned, tree, epochs) =
   all_relations_with_rst(setup):: self.all_relations(setup) {
     validation_dataset_reader+: { layers: ['rst', 'annotated_rst', 'relations', 'word_tags'] },
     model+: { heads+: { rst: rst.contextual_head } },
+    trainer+: { num_epochs: setup.epochs(12) },
   },
 }

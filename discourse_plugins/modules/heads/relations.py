@@ -10,12 +10,13 @@ from torch import Tensor, nn
 from discourse_plugins.dataset_readers.example import Example
 from discourse_plugins.decoding.clause_relations import CLAUSE_ROLES
 from discourse_plugins.decoding.connectives import connective_tags
-from discourse_plugins.decoding.relation_candidates import Candidates
+from discourse_plugins.decoding.relation_candidates import EXPLICIT, Candidates
 from discourse_plugins.decoding.relations import AllRelationsDecoder
 from discourse_plugins.errors import ModelError
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.metrics.layers import AllRelationsMetric
 from discourse_plugins.modules.heads.head import (
+    IGNORED,
     DocumentHead,
     LabelRows,
     cross_entropy,
@@ -32,6 +33,7 @@ from discourse_plugins.modules.relation_scorers import (
     CandidateStates,
     ConnectiveScorer,
 )
+from discourse_plugins.modules.role_crf import role_losses
 from discourse_plugins.structures.layers.relations import FINE_SENSE_LABELS, TYPE_LABELS
 from discourse_plugins.structures.layers.trees import RST_FINE_LABELS
 from discourse_plugins.structures.relation import is_explicit
@@ -39,7 +41,9 @@ from discourse_plugins.structures.relation_subsets import ALL_RELATIONS
 
 # Few words are in a connective, so the mean loss over words is small beside the other losses.
 _CONNECTIVE_WEIGHT = 10.0
-_ROLE_WEIGHT = 8.0
+_ROLE_WEIGHT = 2.0
+# Implicit senses are few and hard, so at full weight the encoder learns them by heart.
+_IMPLICIT_SENSE_WEIGHT = 0.4
 _TYPE_WEIGHT = 0.2
 
 
@@ -150,14 +154,20 @@ class RelationHead(DocumentHead):
 
     def _candidate_loss(self, states: CandidateStates, targets: RelationTargets) -> Tensor:
         presence, roles, senses, types = self.candidates.logits(states)
-        roles = roles.masked_fill(new_tensor(roles, ~targets.candidates.legal_roles), -torch.inf)
         has_sense = targets.senses.any(axis=1)
+        legal, gold = targets.candidates.legal_roles[has_sense], targets.roles[has_sense, :, None]
+        right_roles = legal & ((gold == np.array(CLAUSE_ROLES)) | (gold == IGNORED))
+        of_roles = role_losses(roles[new_tensor(roles, has_sense)], legal, right_roles)
         senses = senses[new_tensor(senses, has_sense)].log_softmax(1)
         right = senses.masked_fill(new_tensor(senses, ~targets.senses[has_sense]), -torch.inf)
+        sense_weights = np.where(
+            targets.candidates.kinds == EXPLICIT, 1, _IMPLICIT_SENSE_WEIGHT
+        ).astype(np.float32)
         return (
             2 * cross_entropy(presence, targets.presence)
-            + _ROLE_WEIGHT * cross_entropy(roles, targets.roles)
-            - right.logsumexp(1).sum() / max(1, len(right))
+            + _ROLE_WEIGHT * cross_entropy(states.role_logits, targets.roles)
+            + (of_roles - new_tensor(senses, sense_weights[has_sense]) * right.logsumexp(1)).sum()
+            / max(1, len(right))
             + _TYPE_WEIGHT * cross_entropy(types, targets.types)
         )
 
