@@ -8,14 +8,23 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from discourse_plugins.errors import DiscourseError, FormatError, InputError
+from discourse_plugins.formats.files import list_files, readable_files
+from discourse_plugins.formats.input_file import ReadingOptions
 from discourse_plugins.formats.json_lines import read_json
+from discourse_plugins.formats.notes import ignore
 from discourse_plugins.formats.text import document_id
 from discourse_plugins.structures.document import Document
 
 
 def json_lines_files(path: Path, encoding: str) -> list[Path]:
-    """The file, or the folder's files, if all are JSON Lines in UTF-8. Otherwise none."""
-    files = sorted(path.glob("[!.]*")) if path.is_dir() else [path]
+    """The file, or the folder's files, if all are JSON Lines in UTF-8. Otherwise none.
+
+    A folder's files are those that `read_documents` would read, so a README makes no difference.
+    """
+    files = list_files(path) if path.is_dir() else [path]
+    if path.is_dir() and any(file.suffix.lower() == ".jsonl" for file in files):
+        names = readable_files(path, files, ReadingOptions(), lambda error: None, ignore)
+        files = list(map(Path, names))
     are_lines = all(file.suffix.lower() == ".jsonl" and file.is_file() for file in files)
     return files if are_lines and encoding.lower().replace("-", "") == "utf8" else []
 

@@ -70,7 +70,10 @@ def test_shares_that_cannot_be_met_are_refused(shares):
 
 
 def test_json_lines_are_not_held_in_memory(tiny_encoder, tmp_path):
-    batches = iter(loader(tiny_encoder, numbered(tmp_path, "streamed", 60)))
+    (tmp_path / "README.md").write_text("# Labelled texts")
+    (tmp_path / "news").mkdir()
+    numbered(tmp_path / "news", "streamed", 60)
+    batches = iter(loader(tiny_encoder, str(tmp_path)))
     for _ in range(50):
         next(batches)
     gc.collect()
