@@ -132,7 +132,9 @@ def with_resolver(name, encoder, overrides=None, variables=None):
     """As `configured`, with the one trained resolver in place of any that would be trained."""
     config = configured(name, encoder, variables=variables)
     if "clusters" in config["model"]:
-        config["model"]["clusters"] = {"resolver": {"archive": str(trained("coref", encoder))}}
+        # The paper's resolver has no word shapes, and MultiTask shares its embedder.
+        resolver = trained("paper/coref" if name.startswith("paper/") else "coref", encoder)
+        config["model"]["clusters"] = {"resolver": {"archive": str(resolver)}}
     return with_overrides(config, overrides or {})
 
 
@@ -144,7 +146,7 @@ def trained(name, encoder):
         "trainer.optimizer": {"type": "fused_adamw", "lr": 0.01},
         "validation_data_path": None,
     }
-    config = with_resolver(name, encoder, by_heart if name == "coref" else {})
+    config = with_resolver(name, encoder, by_heart if name == "coref" else {}, CORPORA)
     return train(config, Path(f"{encoder}-runs", name))
 
 

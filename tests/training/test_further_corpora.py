@@ -2,6 +2,7 @@
 
 import json
 import math
+from fnmatch import fnmatch
 
 from allennlp.data import Vocabulary
 
@@ -27,6 +28,6 @@ def test_one_model_trains_on_all_four(tiny_encoder, tmp_path):
     allennlp_here("train", config, "-s", run)
     assert 0 < json.loads((run / "metrics.json").read_text())["training_loss"] < math.inf
     vocabulary = Vocabulary.from_files(run / "vocabulary")
-    rows = {name for name in vocabulary.get_namespaces() if name.startswith("ewt.")}
+    rows = {name for name in vocabulary.get_namespaces() if fnmatch(name, "ewt.*_tags")}
     assert rows == {"ewt.xpos_tags", "ewt.deprel_tags", "ewt.head_tags"}
     assert "JJ" in vocabulary.get_token_to_index_vocabulary("xpos_tags")  # only EWT has it
