@@ -17,7 +17,7 @@ NumberedLine = tuple[int, str]
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 # DISRPT wrote `newdoc_id` until 2024.
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id)?\s*(?:=\s*(.*))?", re.IGNORECASE)
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:(?:\s+|_)id)?\s*(?:=\s*(.*))?", re.IGNORECASE)
 
 
 @dataclass(slots=True)

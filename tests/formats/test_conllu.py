@@ -88,6 +88,7 @@ def test_a_file_comes_back_as_it_was_also_through_json():
         lambda text: text.replace("\n", "\t\n\n"),
         lambda text: text.replace("\n\n", "\n").rstrip(),
         lambda text: text.replace("newdoc id = ", "newdoc_id="),
+        lambda text: text.replace("newdoc id = ", "newdoc\u00a0 id = "),
     ],
 )
 def test_ways_of_saving_change_nothing(change):

@@ -173,6 +173,14 @@ def test_a_tree_is_written_as_pairs_of_head_edus():
     assert back.unit_pairs[1].columns["orig_label"] == "causal-cause"
 
 
+def test_each_member_of_a_list_is_paired_with_the_first():
+    tree = [RstNode((start, 4), start + 1, "NN", "list") for start in range(3)]
+    (back,) = read_rels(write_document(Document.from_edus(["abcd"]).replace(rst=tree), "rels"))
+    assert [texts(pair.unit1 + pair.unit2) for pair in back.unit_pairs] == [
+        ["a", later] for later in "bcd"
+    ]
+
+
 def test_parse_says_that_it_does_not_label_given_pairs():
     result = run("parse", "-", "--to", "rels", stdin=rels(*ROWS))
     assert (result.exit_code, result.stdout) == (1, "")
