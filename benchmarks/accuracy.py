@@ -20,6 +20,7 @@ from typing import Any
 from discourse_plugins.errors import DiscourseError
 from discourse_plugins.formats.corpora.any import read_corpus
 from discourse_plugins.formats.files import read_documents
+from discourse_plugins.scoring.confidences import OUTCOMES, calibration_error
 from discourse_plugins.scoring.report import score_documents
 from discourse_plugins.structures.document import Document
 
@@ -33,6 +34,11 @@ FIGURES = {
     "Arg1": ("relations", "arg1_f1"),
     "Arg2": ("relations", "arg2_f1"),
     "Arguments and sense": ("relations", "f1"),
+    "Connectives": ("all_relations", "connectives"),
+    "Explicit relations": ("all_relations", "explicit"),
+    "Implicit and AltLex, inside sentences": ("all_relations", "implicit_within"),
+    "Implicit and AltLex, between sentences": ("all_relations", "implicit_between"),
+    "All relations": ("all_relations", "all"),
     "CoNLL": ("coreference", "conll"),
 }
 # The table by genre leaves out relations, because one genre has too few of them.
@@ -93,6 +99,15 @@ def print_genres(gold: list[Document], predicted: list[Document]) -> None:
         print_table(["Genre", *GENRE_FIGURES], rows)
 
 
+def print_calibration(gold: list[Document], predicted: list[Document]) -> None:
+    rows = []
+    for layer, judge in OUTCOMES.items():
+        pairs = [pair for pair in zip(gold, predicted, strict=True) if pair[0].has(layer)]
+        if outcomes := [outcome for pair in pairs for outcome in judge(*pair)]:
+            rows.append([layer, str(len(outcomes)), f"{calibration_error(outcomes):.3f}"])
+    print_table(["Confidences of", "Items", "Expected calibration error"], rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -106,6 +121,8 @@ def main() -> None:
     systems = predict(gold, arguments.model, arguments.archive)
     print_overall(gold, systems, arguments.classes)
     print_genres(gold, systems["Exported"])
+    if not arguments.classes:
+        print_calibration(gold, systems["Exported"])
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from os import PathLike
 from typing import Any
 
 from discourse_plugins.decoding.analysis import analyse, without_empty_layers
+from discourse_plugins.decoding.calibration import calibrated
 from discourse_plugins.decoding.segments import check_borrowed_segmenter
 from discourse_plugins.errors import InputError, ModelError
 from discourse_plugins.formats.json_format import from_json
@@ -158,6 +159,8 @@ class Analyzer:
             self._decoders[name](self._folder.layer(name), words, document) for name in entries
         ]
         result = analyse(document, words, self._encoder(words, document, progress), decoders)
+        fitted = self._folder.manifest.get("calibration", {})
+        result = calibrated(result, {name: fitted[name] for name in missing if name in fitted})
         companions = (more for name in missing for more in LAYERS[name].comes_with)
         kept = {*document.layers, *missing, *companions}
         return result if kept >= set(result.layers) else result.only(*kept)

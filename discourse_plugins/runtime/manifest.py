@@ -60,6 +60,8 @@ def manifest_checksum(manifest: dict[str, Any]) -> int:
     if manifest["version"] > 1:
         decoders = {name: [each["decoder"], each["labels"]] for name, each in entries.items()}
         covered += manifest["language"], decoders
+    if "calibration" in manifest:
+        covered.append(manifest["calibration"])
     return zlib.crc32(json.dumps(covered, sort_keys=True).encode())
 
 

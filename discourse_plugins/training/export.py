@@ -3,6 +3,7 @@
 import json
 import tempfile
 import zlib
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import torch
 from allennlp.models.archival import Archive
 
 from discourse_plugins.errors import InputError, ModelError, located
+from discourse_plugins.formats.notes import ignore
 from discourse_plugins.inputs.block_roles import ROLES
 from discourse_plugins.inputs.words import SHAPE_COUNT
 from discourse_plugins.models.attached import read_archive
@@ -18,7 +20,15 @@ from discourse_plugins.models.joint import JointModel
 from discourse_plugins.modules.heads.head import DocumentHead
 from discourse_plugins.modules.windowed_embedder import WindowedTransformerEmbedder
 from discourse_plugins.runtime import model_folder
-from discourse_plugins.runtime.manifest import FORMAT, MANIFEST, VERSION, manifest_checksum
+from discourse_plugins.runtime.manifest import (
+    FORMAT,
+    MANIFEST,
+    VERSION,
+    manifest_checksum,
+    read_manifest,
+)
+from discourse_plugins.structures.document import Document
+from discourse_plugins.training.calibration import fit_calibration
 from discourse_plugins.training.export_checks import check_word_vectors
 from discourse_plugins.training.fine_tuning.description import write_description
 from discourse_plugins.training.fine_tuning.weight_index import WeightIndex
@@ -28,7 +38,14 @@ from discourse_plugins.training.onnx_graphs import WindowEncoder, write_graph
 _TRACED_WORDS, _TRIAL_WORDS = 23, 41
 
 
-def export_archive(archive_path: Path, folder: Path, *, int8: bool = True) -> float:
+def export_archive(
+    archive_path: Path,
+    folder: Path,
+    *,
+    int8: bool = True,
+    calibrate_on: Sequence[Document] | None = None,
+    note: Callable[[str], None] = ignore,
+) -> float:
     """Write an archive's model as a folder, which appears only once it is whole and checked.
 
     # Parameters
@@ -39,6 +56,11 @@ def export_archive(archive_path: Path, folder: Path, *, int8: bool = True) -> fl
         A new or empty folder.
     int8 : `bool`, optional (default = `True`)
         Round the weights to eight bits. If false, they stay float32.
+    calibrate_on : `Sequence[Document]`, optional
+        Annotated documents that the model was not trained on. Its confidences are fitted to how
+        often it is right on them.
+    note : `Callable[[str], None]`, optional
+        Told of each layer that those documents cannot calibrate.
 
     # Returns
 
@@ -63,14 +85,15 @@ def export_archive(archive_path: Path, folder: Path, *, int8: bool = True) -> fl
             file=archive_path,
         )
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
-    with (
-        tempfile.TemporaryDirectory(dir=folder.absolute().parent) as scratch,
-        located(archive_path),
-    ):
+    with tempfile.TemporaryDirectory(dir=folder.absolute().parent) as scratch:
         staging = Path(scratch, "model")
         staging.mkdir()
-        _write_model(archive, staging, int8)
-        difference = check_word_vectors(archive, staging, int8)
+        with located(archive_path):
+            _write_model(archive, staging, int8)
+            difference = check_word_vectors(archive, staging, int8)
+        if calibrate_on is not None:
+            calibration = fit_calibration(staging, calibrate_on, note)
+            _write_manifest(read_manifest(staging) | {"calibration": calibration}, staging)
         staging.replace(folder.absolute())
     return difference
 
@@ -96,6 +119,10 @@ def _write_model(archive: Archive, folder: Path, int8: bool) -> None:
             file.name: zlib.crc32(file.read_bytes()) for file in sorted(folder.iterdir())
         },
     }
+    _write_manifest(manifest, folder)
+
+
+def _write_manifest(manifest: dict[str, Any], folder: Path) -> None:
     manifest["checksum"] = manifest_checksum(manifest)
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
 
