@@ -13,7 +13,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, compress, islice
 from pathlib import Path
 
 from accuracy import print_table
@@ -52,12 +52,14 @@ def structure(text: str) -> list[tuple[str, Offsets]]:
 
 def outcomes(document: Document) -> Iterator[tuple[str, bool]]:
     """Each check on the document, and whether it holds. Only words count, and no markup."""
-    text, edus = document.text, document.edus
-    subtrees = {node.span for node in document.rst}
+    text = document.text
 
     def has_words(start: int, end: int) -> bool:
         return start < end and bool(re.search(r"[^\W_]", _MARKUP.sub("", text[start:end])))
 
+    is_counted = [has_words(*edu) for edu in document.edus]
+    edus, numbers = list(compress(document.edus, is_counted)), [0, *accumulate(is_counted)]
+    subtrees = {(numbers[node.span[0]], numbers[node.span[1]]) for node in document.rst}
     for check, (start, end) in structure(text):
         inside = [
             n for n, edu in enumerate(edus) if has_words(max(edu[0], start), min(edu[1], end))
