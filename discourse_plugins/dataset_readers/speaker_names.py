@@ -37,7 +37,8 @@ def with_speaker_names(document: Document) -> Document:
     added = list(accumulate(map(len, labels), initial=0))
 
     def with_name(span: Offsets) -> Span:
-        return Span(*(edge + added[bisect_left(starts, edge)] for edge in span))
+        start, end = (edge + added[bisect_left(starts, edge)] for edge in span)
+        return Span(start, end)
 
     def without_name(span: Offsets) -> Span:
         return Span(span[0] + added[bisect_right(starts, span[0])], with_name(span).end)
