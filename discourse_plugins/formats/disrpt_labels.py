@@ -59,7 +59,8 @@ def add_labels(
     """Label each word for those of the two layers that the document has."""
     starts, ends = [start for start, _ in words], [end for _, end in words]
     firsts = {bisect_right(ends, edu.start) for edu in document.edus}
-    connectives, labels = connective_spans(document), {}
+    connectives = connective_spans(document)
+    labels: dict[int, str] = {}
     for start, end in connectives or ():
         covered = range(bisect_right(ends, start), bisect_left(starts, end))
         labels |= {word: "B-conn" if word == covered[0] else "I-conn" for word in covered}
