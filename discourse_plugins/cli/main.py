@@ -32,7 +32,7 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
     @app.callback()
     def discourse(version: _VersionOption = False) -> None:
-        """RST trees, relations inside sentences and coreference."""
+        """RST trees, PDTB relations and coreference."""
 
     for name in commands:
         app.command(name)(getattr(importlib.import_module(f"{__package__}.{name}"), name))

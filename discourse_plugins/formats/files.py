@@ -27,7 +27,7 @@ from discourse_plugins.formats.text import (
     document_id,
     open_text,
 )
-from discourse_plugins.structures.block import PLAIN
+from discourse_plugins.structures.block import PARAGRAPH, PLAIN
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.fine_labels import with_fine_labels
 from discourse_plugins.structures.span import VISIBLE
@@ -93,6 +93,8 @@ def write_document(
         )
     held = FORMATS[format].layers or document.layers
     lost = [name for name in document.layers if name not in held and getattr(document, name)]
+    if "blocks" in lost and all(block.kind == PARAGRAPH for block in document.blocks):
+        lost.remove("blocks")  # every text has paragraphs, and this note would mislead
     notes = [f"left out: {', '.join(lost)}"] if lost else []
     if FORMATS[format].needs_edus and not document.has("edus") and VISIBLE.search(document.text):
         unit = "sentence" if document.sentences else "paragraph"

@@ -43,8 +43,15 @@ def test_a_word_file_that_cannot_be_read_is_named_with_the_cause(monkeypatch):
     Path("a.docx").write_text("We left.")
     assert "a.docx: this is not a Word document" in run("convert", "a.docx").stderr
     save_word("a.docx")
+    monkeypatch.setattr("discourse_plugins.formats.markup.word.SIZE_LIMIT", 100)
+    assert "a.docx: unpacked, it is larger than the limit" in run("convert", "a.docx").stderr
     monkeypatch.setitem(sys.modules, "mammoth", None)
     assert ".[word]" in run("convert", "a.docx").stderr
+
+
+def test_blocks_are_noted_as_left_out_only_if_they_are_more_than_paragraphs():
+    for text, is_noted in (("We left.\n\nIt rained.", False), ("- tea\n- milk", True)):
+        assert ("blocks" in run("parse", "-", "--to", "rs3", stdin=text).stderr) == is_noted
 
 
 def test_markdown_that_opens_like_json_is_markdown():

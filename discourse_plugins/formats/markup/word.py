@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from os import PathLike
 from typing import BinaryIO
+from zipfile import ZipFile
 
 from discourse_plugins.errors import FormatError, InputError
+from discourse_plugins.formats.text import SIZE_LIMIT, too_large
 from discourse_plugins.structures.block import HTML
 from discourse_plugins.structures.document import Document
 
@@ -31,7 +33,13 @@ def read_word(file: str | PathLike[str] | BinaryIO, id: str = "") -> Document:
             remedy='In the project\'s folder, run `pip install ".[word]"`.',
         ) from None
     try:
+        with ZipFile(file) as archive:
+            parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
+        if sum(part.file_size for part in parts) > SIZE_LIMIT:
+            raise too_large("unpacked, it")
         result = mammoth.convert_to_html(file, style_map=_STYLES, convert_image=lambda image: [])
+    except InputError:
+        raise
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
     except Exception as error:  # Mammoth lets out the errors of zipfile, of XML and its own
