@@ -232,5 +232,5 @@ def test_word_files_that_cannot_be_read_say_why(monkeypatch):
     with pytest.raises(FormatError, match="not a Word document"):
         read_word(io.BytesIO(b"plain text"))
     monkeypatch.setitem(sys.modules, "mammoth", None)
-    with pytest.raises(InputError, match=r"discourse_plugins\[word\]"):
+    with pytest.raises(InputError, match=r"pip install .*\[word\]"):
         read_word(word_file())
