@@ -1,20 +1,21 @@
 // Refuses a setup's field that is a misspelling of one of its keys, and would silently be ignored.
 // A field of the user's own, such as a folder that `data` is built from, is left alone.
-local without(word, at) = word[:at] + word[at + 1:];
+local without(word, at) = std.substr(word, 0, at) + std.substr(word, at + 1, std.length(word));
 local places(word) = std.range(0, std.length(word) - 1);
-local deletions(word) = std.set([without(word, at) for at in places(word)]);
+// The word itself, and the word without each of its letters. An object's keys are Jsonnet's fastest set.
+local variants(word) = std.foldl(function(set, at) set { [without(word, at)]: true }, places(word), { [word]: true });
 local plain(word) = std.strReplace(std.strReplace(std.asciiLower(word), '_', ''), '-', '');
 
 // Whether two names differ only in case and underscores, or in one letter added, lost, changed or moved.
 local resembles(field, key) =
   local a = plain(field), b = plain(key);
   // Another first letter makes another word, as in `header` and `reader`.
-  local starts_alike = a[:1] == b[0] || a == b[1:] || a == b[1] + b[0] + b[2:];
+  local starts_alike = std.startsWith(a, b[0]) || a == without(b, 0) || a == b[1] + without(b, 1);
   std.abs(std.length(field) - std.length(key)) < 3 && starts_alike && (a == b ||
     std.length(b) > 3
     // A numbered name, such as `window2`, is taken to be deliberate.
     && std.rstripChars(a, '0123456789') != b
-    && std.length(std.setInter(std.setUnion([a], deletions(a)), std.setUnion([b], deletions(b)))) > 0
+    && (local theirs = variants(b); [word for word in std.objectFields(variants(a)) if word in theirs] != [])
   );
 
 local settings(setup) = [
