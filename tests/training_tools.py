@@ -8,10 +8,12 @@ import re
 import string
 import subprocess
 import sys
+import tarfile
 from collections import Counter
 from contextlib import chdir, contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import torch
@@ -108,9 +110,15 @@ def logging_restored():
         root.setLevel(level)
 
 
+def uncompressed_archives():
+    """Compressing a tiny model's weights can take longer than training it."""
+    quick = SimpleNamespace(open=partial(tarfile.open, compresslevel=0))
+    return patch("allennlp.models.archival.tarfile", quick)
+
+
 def train(config, folder, **options):
     """AllenNLP's own training, in this process. Gives the archive's path."""
-    with chdir(ROOT), logging_restored():
+    with chdir(ROOT), logging_restored(), uncompressed_archives():
         train_model(Params(copy.deepcopy(config)), folder, file_friendly_logging=True, **options)
     return folder / "model.tar.gz"
 
@@ -166,6 +174,7 @@ def allennlp_here(*arguments):
         patch("allennlp.commands.import_plugins"),
         patch("allennlp.commands.import_module_and_submodules"),
         logging_restored(),
+        uncompressed_archives(),
     ):
         main()
 

@@ -12,8 +12,10 @@ from allennlp.training import Checkpointer
 from allennlp.training.trainer import TrainerCheckpoint
 
 from tests.training import in_workers
-from tests.training_tools import DOCUMENT_MODELS, ROOT, SAMPLE, train, with_resolver
+from tests.training_tools import ROOT, SAMPLE, train, with_resolver
 
+# The other document models have only heads and gates that these have too.
+MODELS = ["rst_nocoref", "rst_coreffeats", "rst_multitask", "joint"]
 # Three documents, so one of two workers gets a filler.
 DEV = str(SAMPLE / "dev.jsonl")
 # The overrides that the manual gives.
@@ -92,7 +94,7 @@ def cut_and_recovered(config, folder):
     return archive
 
 
-@pytest.mark.parametrize("name", DOCUMENT_MODELS)
+@pytest.mark.parametrize("name", MODELS)
 def test_a_recovered_run_ends_where_an_unbroken_one_does(name, config, unbroken, tmp_path):
     cut_and_recovered(config(name, 1, True), tmp_path)
     for weights in ("model_state_e2_b0.th", "best.th"):
@@ -101,7 +103,7 @@ def test_a_recovered_run_ends_where_an_unbroken_one_does(name, config, unbroken,
         )
 
 
-@pytest.mark.parametrize("name", DOCUMENT_MODELS)
+@pytest.mark.parametrize("name", MODELS)
 def test_two_workers_recover_and_learn_and_score_as_one_does(
     name, config, unbroken, tmp_path, quick_workers
 ):
