@@ -41,7 +41,8 @@ def relation_targets(
     relations = [
         relation
         for relation in filter(ALL_RELATIONS.admits, example.document.relations)
-        if relation.arg1 and relation.arg2 and real_senses(relation)
+        # One with no sense still teaches its arguments. One whose sense is NoRel is no relation.
+        if relation.arg1 and relation.arg2 and (real_senses(relation) or not relation.sense)
     ]
     connected: dict[Connective, Relation] = {}
     for relation in relations:

@@ -154,20 +154,23 @@ class RelationHead(DocumentHead):
 
     def _candidate_loss(self, states: CandidateStates, targets: RelationTargets) -> Tensor:
         presence, roles, senses, types = self.candidates.logits(states)
-        has_sense = targets.senses.any(axis=1)
-        legal, gold = targets.candidates.legal_roles[has_sense], targets.roles[has_sense, :, None]
+        is_relation = targets.presence != 0
+        legal, gold = (
+            targets.candidates.legal_roles[is_relation],
+            targets.roles[is_relation, :, None],
+        )
         right_roles = legal & ((gold == np.array(CLAUSE_ROLES)) | (gold == IGNORED))
-        of_roles = role_losses(roles[new_tensor(roles, has_sense)], legal, right_roles)
+        of_roles = role_losses(roles[new_tensor(roles, is_relation)], legal, right_roles)
+
+        has_sense = targets.senses.any(axis=1)
         senses = senses[new_tensor(senses, has_sense)].log_softmax(1)
         right = senses.masked_fill(new_tensor(senses, ~targets.senses[has_sense]), -torch.inf)
-        sense_weights = np.where(
-            targets.candidates.kinds == EXPLICIT, 1, _IMPLICIT_SENSE_WEIGHT
-        ).astype(np.float32)
+        weights = np.where(targets.candidates.kinds == EXPLICIT, 1, _IMPLICIT_SENSE_WEIGHT)
+        of_senses = -new_tensor(senses, weights[has_sense]).float() * right.logsumexp(1)
         return (
             2 * cross_entropy(presence, targets.presence)
             + _ROLE_WEIGHT * cross_entropy(states.role_logits, targets.roles)
-            + (of_roles - new_tensor(senses, sense_weights[has_sense]) * right.logsumexp(1)).sum()
-            / max(1, len(right))
+            + (of_roles.sum() + of_senses.sum()) / max(1, len(of_roles))
             + _TYPE_WEIGHT * cross_entropy(types, targets.types)
         )
 
