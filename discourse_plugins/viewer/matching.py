@@ -4,20 +4,16 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
 from discourse_plugins.scoring.positions import Positions, shared_positions
-from discourse_plugins.scoring.relations import Argument, ScoredRelation, scored_relations
+from discourse_plugins.scoring.relations import Argument, ScoredRelation, merged, scored_relations
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.relation_subsets import (
-    ALL,
-    IMPLICIT_IN_SENTENCE,
-    IN_SENTENCE,
-    RelationSubset,
-)
+from discourse_plugins.structures.relation import is_explicit
+from discourse_plugins.structures.relation_subsets import ALL_RELATIONS, sentence_index
 from discourse_plugins.structures.span import Offsets
 
 # If the other side has no relation with the same arguments, this many of its relations before and
@@ -37,29 +33,34 @@ class Match:
     unshared: tuple[int, ...] = ()
 
 
-def subset_of(predictions: Iterable[Document]) -> RelationSubset:
-    """The narrowest subset that holds every predicted relation.
-
-    A model that finds only implicit relations in a sentence is then not blamed for the others.
-    """
-    with_sentences = [document for document in predictions if document.has("sentences")]
-    everything = [len(RelationSubset(ALL)(document)) for document in with_sentences]
-    for name in (IMPLICIT_IN_SENTENCE, IN_SENTENCE):
-        subset = RelationSubset(name, keep_linked=True)
-        if with_sentences and [len(subset(one)) for one in with_sentences] == everything:
-            return RelationSubset(name)
-    return RelationSubset(ALL)
+def has_wider_relations(document: Document) -> bool:
+    """Whether it has more than implicit relations inside sentences."""
+    return any(
+        is_explicit(relation.type)
+        or (document.sentences and sentence_index(document.sentences, relation) is None)
+        for relation in ALL_RELATIONS(document)
+    )
 
 
 def match_relations(
-    gold: Document, predicted: Document, subset: RelationSubset
+    gold: Document, predicted: Document, *, all_relations: bool
 ) -> tuple[list[Match], list[Match]]:
-    """A Match for each relation of each side. Those that the end-to-end score on `subset` misses
-    have a difference."""
-    in_gold, in_predicted = shared_positions(gold, predicted)
-    scored: Sequence[list[ScoredRelation]] = ([], [])
-    if gold.has("relations") and predicted.has("relations"):
-        scored = scored_relations(gold, predicted, subset)
+    """A Match for each relation of each side, with a difference if the end-to-end score misses it.
+
+    That is the score of all relations, or else of the implicit ones inside a sentence.
+    """
+    scored: tuple[list[ScoredRelation], list[ScoredRelation]]
+    if all_relations:
+        in_gold, in_predicted = (Positions(one.text, str.isalnum) for one in (gold, predicted))
+        scored = (
+            merged(ALL_RELATIONS(gold), in_gold),
+            merged(ALL_RELATIONS(predicted), in_predicted),
+        )
+    else:
+        in_gold, in_predicted = shared_positions(gold, predicted)
+        scored = scored_relations(gold, predicted)
+    if not (gold.has("relations") and predicted.has("relations")):
+        scored = [], []
     wanted, found = ({one.arguments: one for one in side} for side in scored)
     right = {key for key in wanted.keys() & found.keys() if wanted[key].accepts(found[key])}
     of_gold, of_predicted = _arguments(gold, in_gold), _arguments(predicted, in_predicted)

@@ -13,12 +13,11 @@ from discourse_plugins.scoring.scorers import sections
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.outline import senses_of
 from discourse_plugins.structures.relation import Relation, level2
-from discourse_plugins.structures.relation_subsets import ALL, IMPLICIT_IN_SENTENCE, IN_SENTENCE
 from discourse_plugins.viewer.addresses import addresses
 from discourse_plugins.viewer.glossary import glossary
 from discourse_plugins.viewer.layout import LOW_CONFIDENCE, is_low
 from discourse_plugins.viewer.marked_text import HUES
-from discourse_plugins.viewer.matching import subset_of
+from discourse_plugins.viewer.matching import has_wider_relations
 from discourse_plugins.viewer.script_data import script_data
 from discourse_plugins.viewer.side import Side, compared_sides, lone_side
 from discourse_plugins.viewer.templating import render
@@ -29,23 +28,19 @@ _FIGURES = {
     "rst_parseval": ("rst_parseval", MEASURES),
     "segmentation": ("edus", ("f1",)),
     "relations": ("arguments", ("arg1_f1", "arg2_f1", "f1")),
+    "all_relations": ("all_relations", ("connectives", "explicit", "all")),
     "coreference": ("muc", ("muc", "b3", "ceafe", "conll")),
 }
-# The index's columns of scores, each with its section and its figure.
+# The figures that the index shows, by section and name, with the headings of their columns.
 _COLUMNS = {
-    "Span": ("parseval", "span"),
-    "Nuclearity": ("parseval", "nuclearity"),
-    "Relation": ("parseval", "relation"),
-    "Full": ("parseval", "full"),
-    "EDU F1": ("segmentation", "f1"),
-    "Relations F1": ("relations", "f1"),
-    "CoNLL": ("coreference", "conll"),
-}
-# A comparison scores the relations that the model looked for, so the title says which they are.
-_RELATION_TITLES = {
-    IMPLICIT_IN_SENTENCE: "Implicit relations in a sentence",
-    IN_SENTENCE: "Relations in a sentence",
-    ALL: "All relations",
+    ("parseval", "span"): "Span",
+    ("parseval", "nuclearity"): "Nuclearity",
+    ("parseval", "relation"): "Relation",
+    ("parseval", "full"): "Full",
+    ("segmentation", "f1"): "EDU F1",
+    ("relations", "f1"): "Relations F1",
+    ("all_relations", "all"): "Relations F1",
+    ("coreference", "conll"): "CoNLL",
 }
 
 Scores = dict[str, dict[str, str]]
@@ -95,21 +90,19 @@ def comparison_html(
     Returns:
         The HTML of a page that needs no other file.
     """
-    predicted = list(predicted)
-    subset = subset_of(predicted)
-    whole = compare(gold, predicted, classes=classes, subset=subset.name)
+    whole = compare(gold, predicted, classes=classes)
+    # A model that looks only for implicit relations in a sentence is not blamed for the others.
+    all_relations = any(has_wider_relations(found) for _, found in whole.pairs)
+    keys = [key for key in _FIGURES if key != ("relations" if all_relations else "all_relations")]
+    keys = [key for key in keys if sections()[key][0] in whole.layers]
     entries = []
     for (wanted, found), counts in zip(whole.pairs, whole.counts, strict=True):
-        sides = compared_sides(wanted, found, classes, subset)
-        scores = _scores(counts, whole.layers)
+        sides = compared_sides(wanted, found, classes, all_relations=all_relations)
+        scores = _scores(counts, keys)
         figures = {"EDUs": str(len(wanted.edus))} if wanted.has("edus") else {}
-        figures |= {name: scores[key][n] for name, (key, n) in _COLUMNS.items() if key in scores}
+        figures |= {name: scores[key][n] for (key, n), name in _COLUMNS.items() if key in scores}
         entries.append(_Entry(_name(wanted), sides, figures, scores))
-    titles = section_titles()
-    if all(wanted.has("sentences") for wanted, _ in whole.pairs):
-        titles = {**titles, "relations": _RELATION_TITLES[subset.name]}
-    totals = _scores(total(whole.counts), whole.layers)
-    return _page(entries, title, totals, [*notes, *whole.notes], score_titles=titles)
+    return _page(entries, title, _scores(total(whole.counts), keys), [*notes, *whole.notes])
 
 
 def notebook_html(document: Document) -> str:
@@ -128,15 +121,15 @@ def _name(document: Document) -> str:
     return document.id.strip() or "Untitled"
 
 
-def _scores(counts: Counts, layers: Sequence[str]) -> Scores:
-    """The figures of each section. One with nothing to count, such as the tree of a single EDU,
+def _scores(counts: Counts, keys: Iterable[str]) -> Scores:
+    """The figures of these sections. One with nothing to count, such as the tree of a single EDU,
     is left out, because a score of 0 would look like a failure."""
     counted = {key[0] for key, count in counts.items() if count}
     scores = {}
-    for key, (counted_as, names) in _FIGURES.items():
-        layer, (_, score) = sections()[key]
-        if layer in layers and counted_as in counted:
-            figures = score(counts)
+    for key in keys:
+        counted_as, names = _FIGURES[key]
+        if counted_as in counted:
+            figures = sections()[key][1].figures(counts)
             scores[key] = {name: f"{figures[name]:.1f}" for name in names}
     return scores
 
@@ -147,7 +140,6 @@ def _page(
     scores: Scores | None = None,
     notes: Sequence[str] = (),
     *,
-    score_titles: dict[str, str] | None = None,
     embedded: bool = False,
 ) -> str:
     return render(
@@ -163,7 +155,7 @@ def _page(
         is_comparison=any(len(entry.sides) > 1 for entry in entries),
         low_confidence=f"{LOW_CONFIDENCE:.0%}",
         hues=HUES,
-        score_titles=score_titles,
+        section_titles=section_titles(),
         figure_title=figure_title,
         is_low=is_low,
         senses_of=senses_of,

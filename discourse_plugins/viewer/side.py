@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from discourse_plugins.answers.names import chain_names
 from discourse_plugins.scoring.positions import Positions, shared_positions
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.relation_subsets import RelationSubset
 from discourse_plugins.structures.span import Offsets
 from discourse_plugins.viewer.comparison import compared_units, overlapping_edus
 from discourse_plugins.viewer.layout import Unit, lay_out
@@ -62,6 +62,10 @@ class Side:
     def tinted(self) -> set[int]:
         return set(tinted(self.document))
 
+    @cached_property
+    def chain_names(self) -> list[str]:
+        return [name.text for name in chain_names(self.document)]
+
     @property
     def has_many_relations(self) -> bool:
         return len(self.document.relations) > MOST_NAMED_RELATIONS
@@ -108,11 +112,12 @@ def lone_side(document: Document) -> Side:
 
 
 def compared_sides(
-    gold: Document, predicted: Document, classes: str | None, subset: RelationSubset
+    gold: Document, predicted: Document, classes: str | None, *, all_relations: bool
 ) -> list[Side]:
     """Gold's side and the prediction's, with their differences marked."""
     units = compared_units(gold, predicted, classes)
-    relations, chains = match_relations(gold, predicted, subset), match_chains(gold, predicted)
+    relations = match_relations(gold, predicted, all_relations=all_relations)
+    chains = match_chains(gold, predicted)
     in_gold, in_predicted = shared_positions(gold, predicted)
     others = (
         _other_side(gold, in_gold, predicted, in_predicted),

@@ -6,18 +6,14 @@ from dataclasses import replace
 import pytest
 
 # The headless shell is Chromium without its windows, and is much quicker to start and to drive.
-PROGRAMS = {
-    "chromium": ["chromium-headless-shell", "chromium", "chromium-browser"],
-    "firefox": ["firefox-esr", "firefox"],
-}
-# Neither browser may look for updates or for any other host.
-CHROMIUM_ARGUMENTS = [
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
+# The browser must not look for updates or for any other host.
+ARGUMENTS = [
     "--disable-gpu",
     "--disable-quic",
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
-FIREFOX_PREFERENCES = {"network.dns.disabled": True}
 
 # An element is in view if nothing hides the points just inside its top and its bottom.
 IN_VIEW = """(selector) => [...document.querySelectorAll(selector)].filter((e) => {
@@ -27,16 +23,10 @@ IN_VIEW = """(selector) => [...document.querySelectorAll(selector)].filter((e) =
 }).map((e) => e.textContent)"""
 
 
-def launch(driver, name):
-    program = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
-    if not program:
-        pytest.skip(f"{name} is not on PATH")
-    if name == "chromium":
-        return driver.chromium.launch(executable_path=program, args=CHROMIUM_ARGUMENTS)
-    # This channel drives an ordinary Firefox, and not Playwright's own build, over WebDriver BiDi.
-    return driver.firefox.launch(
-        channel="moz-firefox", executable_path=program, firefox_user_prefs=FIREFOX_PREFERENCES
-    )
+def launch(driver):
+    if not (program := next(filter(None, map(shutil.which, PROGRAMS)), None)):
+        pytest.skip("Chromium is not on PATH")
+    return driver.chromium.launch(executable_path=program, args=ARGUMENTS)
 
 
 def texts(page, selector):

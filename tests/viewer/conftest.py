@@ -1,4 +1,3 @@
-import os
 from functools import cache
 from pathlib import Path
 
@@ -69,7 +68,7 @@ def tabs():
     """Gives a tab for a mouse or one for touch. Tests share them, as each is slow to open."""
     playwright = pytest.importorskip("playwright.sync_api")
     with playwright.sync_playwright() as driver:
-        browser = launch(driver, os.environ.get("VIEWER_BROWSER", "chromium"))
+        browser = launch(driver)
         yield cache(lambda touch: browser.new_context(has_touch=touch, offline=True).new_page())
         browser.close()
 

@@ -214,6 +214,7 @@ def test_empty_one_edu_and_unattached_documents(show, edus, compared):
 
 def test_a_document_with_chains_and_no_edus(show, orchard):
     page = show(to_html(orchard.only("clusters")))
+    assert texts(page, ".chains .name")[-1] == "Tomas Berg"
     page.locator(".chains button").first.click()
     assert texts(page, ".in-chain") == ["A late frost", "the frost"]
 
@@ -297,6 +298,11 @@ def test_a_missing_span_is_named_by_its_words_and_not_by_the_other_sides_numbers
     assert texts(page, "[role=status] p")[:2] == [
         "≠ Only the predicted tree has one span over “as it rained all day”.",
         "Gold “all day” (EDU 5) is not linked to the rest of the text.",
+    ]
+    pill(page, 2).click()
+    assert texts(page, "[role=status] p")[1:] == [
+        "Gold 2 EDUs here: “Oh” (EDU 1) and “well” (EDU 2).",
+        "Predicted 1 EDU here: “Oh well” (EDU 1).",
     ]
 
 

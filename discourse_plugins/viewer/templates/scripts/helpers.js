@@ -32,7 +32,9 @@ function bisect(sorted, wanted) {
 
 // The height of the window above the status bar. The style sheet keeps scrolling out of the rest.
 function uncoveredHeight() {
-  return innerHeight - (parseFloat(getComputedStyle(document.documentElement).scrollPaddingBottom) || 0);
+  return (
+    innerHeight - (parseFloat(getComputedStyle(document.documentElement).scrollPaddingBottom) || 0)
+  );
 }
 
 function bringIntoView(target) {

@@ -1,5 +1,5 @@
 // The table of documents, with its filter and its order.
-const folded = (text) => text.normalize("NFKC").toLowerCase();
+const normalised = (text) => text.normalize("NFKC").toLowerCase();
 
 class Index {
   // `onChange` gets the part of the address that the reader has changed.
@@ -11,7 +11,11 @@ class Index {
     this.filter.addEventListener("input", () => onChange({ filter: this.filter.value }));
     for (const heading of this.headings) {
       heading.addEventListener("click", () =>
-        onChange({ sort: heading.textContent, order: heading.ariaSort === "ascending" ? "descending" : "" }));
+        onChange({
+          sort: heading.textContent,
+          order: heading.ariaSort === "ascending" ? "descending" : "",
+        }),
+      );
     }
   }
 
@@ -19,18 +23,28 @@ class Index {
   apply({ filter = "", sort, order }) {
     if (this.filter.value !== filter) this.filter.value = filter;
     const column = this.headings.findIndex((heading) => heading.textContent === sort);
-    const way = order === "descending" ? -1 : 1, { compare } = new Intl.Collator("en", { numeric: true });
-    this.headings.forEach((heading, at) => (heading.ariaSort = at !== column ? null : way > 0 ? "ascending" : "descending"));
+    const way = order === "descending" ? -1 : 1,
+      { compare } = new Intl.Collator("en", { numeric: true });
+    this.headings.forEach(
+      (heading, at) =>
+        (heading.ariaSort = at !== column ? null : way > 0 ? "ascending" : "descending"),
+    );
     this.sorted = [...this.rows];
-    if (column >= 0) this.sorted.sort((a, b) => way * compare(a.cells[column].textContent, b.cells[column].textContent));
-    const words = folded(filter).split(/\s+/), body = this.root.querySelector("tbody");
+    if (column >= 0)
+      this.sorted.sort(
+        (a, b) => way * compare(a.cells[column].textContent, b.cells[column].textContent),
+      );
+    const words = normalised(filter).split(/\s+/),
+      body = this.root.querySelector("tbody");
     for (const row of this.sorted) {
-      const cells = [...row.cells].map((cell) => folded(cell.textContent));
+      const cells = [...row.cells].map((cell) => normalised(cell.textContent));
       row.hidden = !words.every((word) => cells.some((cell) => cell.includes(word)));
       body.append(row);
     }
     const count = this.sorted.filter((row) => !row.hidden).length;
-    const matches = count ? `${count} of ${counted(this.rows.length, "document")}` : `No document matches “${filter.trim()}”.`;
+    const matches = count
+      ? `${count} of ${counted(this.rows.length, "document")}`
+      : `No document matches “${filter.trim()}”.`;
     this.root.querySelector("#matches").textContent = filter.trim() ? matches : "";
   }
 
@@ -41,7 +55,9 @@ class Index {
   // The addresses that Next and Previous follow from this document. If the filter leaves the
   // document out, they follow all the documents.
   orderAround(address) {
-    const rows = this.rowOf(address).hidden ? this.sorted : this.sorted.filter((row) => !row.hidden);
+    const rows = this.rowOf(address).hidden
+      ? this.sorted
+      : this.sorted.filter((row) => !row.hidden);
     return rows.map((row) => row.dataset.address);
   }
 }

@@ -18,7 +18,10 @@ class Page {
     const root = document.getElementById("index");
     if (root) this.followHistory(root);
     else this.open(this.sections[0]);
-    addEventListener("keydown", (event) => document.querySelector("dialog").open || this.view?.press(event));
+    addEventListener(
+      "keydown",
+      (event) => document.querySelector("dialog").open || this.view?.press(event),
+    );
     this.followSize();
   }
 
@@ -41,12 +44,16 @@ class Page {
   }
 
   showAddress() {
-    const { id } = readAddress(), left = this.view?.section;
+    const { id } = readAddress(),
+      left = this.view?.section;
     const section = this.sections.find((section) => section.dataset.address === id);
     this.updateIndex();
     this.index.root.hidden = Boolean(section);
-    this.index.root.querySelector("#missing").textContent = id && !section ? `This page has no document “${id}”.` : "";
-    document.title = section ? `${section.querySelector("h1").textContent} – ${this.title}` : this.title;
+    this.index.root.querySelector("#missing").textContent =
+      id && !section ? `This page has no document “${id}”.` : "";
+    document.title = section
+      ? `${section.querySelector("h1").textContent} – ${this.title}`
+      : this.title;
     if (section) this.linkNeighbours(section);
     this.open(section);
     scrollTo(0, history.state?.scroll ?? 0);
@@ -59,15 +66,20 @@ class Page {
 
   updateIndex() {
     this.index.apply(readAddress());
-    for (const row of this.index.rows) row.querySelector("a").href = addressWith({ id: row.dataset.address });
+    for (const row of this.index.rows)
+      row.querySelector("a").href = addressWith({ id: row.dataset.address });
   }
 
   linkNeighbours(section) {
-    const order = this.index.orderAround(section.dataset.address), at = order.indexOf(section.dataset.address);
+    const order = this.index.orderAround(section.dataset.address),
+      at = order.indexOf(section.dataset.address);
     const nav = section.querySelector("nav");
     nav.querySelector("[rel=index]").href = addressWith({ id: "" });
     nav.querySelector("span").textContent = `${at + 1} of ${order.length}`;
-    for (const [rel, id] of [["prev", order[at - 1]], ["next", order[at + 1]]]) {
+    for (const [rel, id] of [
+      ["prev", order[at - 1]],
+      ["next", order[at + 1]],
+    ]) {
       Object.assign(nav.querySelector(`[rel=${rel}]`), { hidden: !id, href: addressWith({ id }) });
     }
   }

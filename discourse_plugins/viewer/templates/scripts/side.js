@@ -15,7 +15,13 @@ class Side {
     this.runs = data.edus.map(() => []);
     for (const run of all(this.text, ".edu")) this.runs[run.dataset.edu - 1].push(run);
     const figure = this.panes.find((pane) => pane.matches("figure"));
-    if (figure) this.tree = new Tree(figure, data, (edu) => this.copyOfEdu(edu), () => this.paint());
+    if (figure)
+      this.tree = new Tree(
+        figure,
+        data,
+        (edu) => this.copyOfEdu(edu),
+        () => this.paint(),
+      );
   }
 
   words([start, end]) {
@@ -48,7 +54,8 @@ class Side {
 
   // Scrolls a text that has its own scroll bar, but not the page, until this character shows.
   scrollTextTo(offset) {
-    const piece = this.pieceAt(offset)?.getBoundingClientRect(), frame = this.text.getBoundingClientRect();
+    const piece = this.pieceAt(offset)?.getBoundingClientRect(),
+      frame = this.text.getBoundingClientRect();
     if (piece && (piece.top < frame.top || piece.bottom > frame.bottom - frame.height / 4)) {
       this.text.scrollTop += piece.top - frame.top - frame.height / 3;
     }
@@ -71,7 +78,8 @@ class Side {
     const { edus, links = [], vein, spans = [], relation, chain } = this.marks;
     if (edus || spans.length) this.add(this.text, "focused");
     if (vein) this.add(this.text, "veined");
-    for (const entry of this.find(`[data-chain="${chain}"], [data-relation="${relation}"]`)) this.add(entry, "picked");
+    for (const entry of this.find(`[data-chain="${chain}"], [data-relation="${relation}"]`))
+      this.add(entry, "picked");
     this.runs.forEach((runs, edu) => {
       for (const run of runs) {
         if (edus && covers(edus, edu)) this.add(run, "picked");
@@ -81,7 +89,8 @@ class Side {
     const litEdus = this.paintSpans(spans);
     if (!this.tree) return;
     const stressed = new Set(links.map((unit) => `${unit.number}`));
-    for (const link of all(this.tree.canvas, "g")) if (stressed.has(link.dataset.unit)) this.add(link, "picked");
+    for (const link of all(this.tree.canvas, "g"))
+      if (stressed.has(link.dataset.unit)) this.add(link, "picked");
     for (const unit of this.tree.shown) this.paintUnit(unit, litEdus);
   }
 
@@ -105,7 +114,8 @@ class Side {
 
   // A folded span is outlined when it hides part of what is chosen.
   paintUnit(unit, litEdus) {
-    const { edus, vein } = this.marks, isChosen = (one) => edus && one && contains(edus, one.span);
+    const { edus, vein } = this.marks,
+      isChosen = (one) => edus && one && contains(edus, one.span);
     if (isChosen(unit) && !(unit.open && isChosen(unit.parent))) this.add(unit.box, "picked");
     if (unit.open) return;
     const inside = Array.from({ length: size(unit) }, (_, number) => unit.span[0] + number);

@@ -19,7 +19,9 @@ class StatusBar {
   // Gold's lines always come before the prediction's.
   lines({ headline, parts }) {
     const lines = headline.length ? [element("p", "headline", "≠ ", ...headline)] : [];
-    for (const { side, sentences } of [...parts].sort((a, b) => a.side.name.localeCompare(b.side.name))) {
+    for (const { side, sentences } of [...parts].sort((a, b) =>
+      a.side.name.localeCompare(b.side.name),
+    )) {
       sentences.forEach((sentence, at) => {
         const name = side.name && at === 0 ? [element("span", "side", side.name), " "] : [];
         lines.push(element("p", "", ...name, ...sentence));

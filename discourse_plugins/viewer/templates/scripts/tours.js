@@ -18,7 +18,13 @@ class Tour {
 
 // `stopsOf(side)` gives pairs of an offset in the text and a stop.
 function tourOf(noun, sides, stopsOf) {
-  return new Tour(noun, sides.flatMap(stopsOf).sort((a, b) => a[0] - b[0]).map(([, stop]) => stop));
+  return new Tour(
+    noun,
+    sides
+      .flatMap(stopsOf)
+      .sort((a, b) => a[0] - b[0])
+      .map(([, stop]) => stop),
+  );
 }
 
 function unitStops(side, isStop, options) {
@@ -32,7 +38,8 @@ function differing(side, layer, isGold) {
   return side.data[layer].flatMap((one, number) => {
     const twin = side.other.data[layer][one.twin];
     const lead = one.unshared.length - twin?.unshared.length;
-    const isVisitedThere = twin?.difference && twin.twin === number && (lead < 0 || (lead === 0 && isGold));
+    const isVisitedThere =
+      twin?.difference && twin.twin === number && (lead < 0 || (lead === 0 && isGold));
     return one.difference && !isVisitedThere ? [number] : [];
   });
 }
@@ -43,7 +50,8 @@ const TOURS = {
   // A node that both trees have is visited once, in the prediction.
   tree: (sides) =>
     tourOf("Difference", sides, (side) => {
-      const isStop = (unit) => isDifference(unit) && (side !== sides[0] || unit.cut_differs || unit.difference === "span");
+      const isStop = (unit) =>
+        isDifference(unit) && (side !== sides[0] || unit.cut_differs || unit.difference === "span");
       return unitStops(side, isStop, { folded: true });
     }),
   relations: (sides) =>
@@ -51,16 +59,23 @@ const TOURS = {
       differing(side, "relations", side === sides[0]).map((number) => [
         side.data.relations[number].at,
         () => relationChoice(side, number),
-      ])),
+      ]),
+    ),
   chains: (sides) =>
     tourOf("Difference", sides, (side) =>
       differing(side, "chains", side === sides[0]).map((number) => {
-        const { mentions, unshared: [mention = 0] } = side.data.chains[number];
+        const {
+          mentions,
+          unshared: [mention = 0],
+        } = side.data.chains[number];
         return [mentions[mention][0], () => chainChoice(side, number, mention)];
-      })),
+      }),
+    ),
 };
 
 function mentionTour({ side, chain, mention }) {
-  const stops = side.data.chains[chain].mentions.map((_, number) => () => chainChoice(side, chain, number));
+  const stops = side.data.chains[chain].mentions.map(
+    (_, number) => () => chainChoice(side, chain, number),
+  );
   return new Tour("Mention", stops, mention);
 }

@@ -1,8 +1,12 @@
 // A tree on the page: what is folded, how far it is zoomed, and where it is scrolled.
 // Only the unfolded part is in the DOM, so a long document opens quickly.
-const CAPTION_ROOM = 90, LABEL_ROOM = 44, LEAST_VISIBLE_HEIGHT = 150; // pixels
+const CAPTION_ROOM = 90,
+  LABEL_ROOM = 44,
+  LEAST_VISIBLE_HEIGHT = 150; // pixels
 const LEAST_FITTING_ZOOM = 0.7;
-const ALWAYS_UNFOLDED = 12, UNFOLDS_WHOLE = 6, FEWEST_COLUMNS = 3; // EDUs
+const ALWAYS_UNFOLDED = 12,
+  UNFOLDS_WHOLE = 6,
+  FEWEST_COLUMNS = 3; // EDUs
 
 class Tree {
   // `eduText(n)` gives the marked text of an EDU, and `onDraw` is called after each drawing.
@@ -12,7 +16,9 @@ class Tree {
     this.canvas = figure.querySelector(".canvas");
     this.units = linkUnits(data.units);
     this.roots = this.units.filter((unit) => !unit.parent);
-    this.leaves = this.units.filter((unit) => size(unit) === 1).sort((a, b) => a.span[0] - b.span[0]);
+    this.leaves = this.units
+      .filter((unit) => size(unit) === 1)
+      .sort((a, b) => a.span[0] - b.span[0]);
     // The keyboard starts from the current unit, and redrawing keeps it in view.
     this.current = this.roots[0];
     this.panByDragging();
@@ -21,15 +27,21 @@ class Tree {
 
   // Unfolds the largest spans for as long as the tree fits the screen. A small tree opens whole.
   overview() {
-    const room = this.viewport.clientWidth - 2 * MARGIN, isSmall = this.leaves.length <= ALWAYS_UNFOLDED;
+    const room = this.viewport.clientWidth - 2 * MARGIN,
+      isSmall = this.leaves.length <= ALWAYS_UNFOLDED;
     const levels = (parseFloat(getComputedStyle(this.viewport).maxHeight) - 2 * LEVEL) / LEVEL;
-    const widthOf = (units) => units.reduce((sum, unit) => sum + columnWidth(unit, this.data.ems), 0);
-    let width = widthOf(this.roots), columns = this.roots.length;
+    const widthOf = (units) =>
+      units.reduce((sum, unit) => sum + columnWidth(unit, this.data.ems), 0);
+    let width = widthOf(this.roots),
+      columns = this.roots.length;
     for (const unit of [...this.units].sort((a, b) => size(b) - size(a))) {
       const added = widthOf(unit.children) - widthOf([unit]);
-      const fits = (width + added <= room && unit.level + 1 < levels) || columns + unit.children.length <= FEWEST_COLUMNS;
+      const fits =
+        (width + added <= room && unit.level + 1 < levels) ||
+        columns + unit.children.length <= FEWEST_COLUMNS;
       const isWholeTree = !unit.parent && 2 * size(unit) > this.leaves.length;
-      unit.open = size(unit) > 1 && (isSmall || isWholeTree || ((unit.parent?.open ?? true) && fits));
+      unit.open =
+        size(unit) > 1 && (isSmall || isWholeTree || ((unit.parent?.open ?? true) && fits));
       if (unit.open) [width, columns] = [width + added, columns + unit.children.length - 1];
     }
     const fitting = (this.viewport.clientWidth - 1) / (width + 2 * MARGIN);
@@ -49,7 +61,7 @@ class Tree {
   setOpen(unit, open, deep = false) {
     deep ||= open && size(unit) <= UNFOLDS_WHOLE;
     const before = unit.pill?.getBoundingClientRect().left;
-    for (const pending = [unit]; pending.length; ) {
+    for (const pending = [unit]; pending.length;) {
       const next = pending.pop();
       next.open = open && size(next) > 1;
       if (deep) for (const child of next.children) pending.push(child);
@@ -73,7 +85,8 @@ class Tree {
 
   // Zooms about the middle of the viewport.
   setZoom(zoom) {
-    const view = this.viewport, before = this.zoom;
+    const view = this.viewport,
+      before = this.zoom;
     const [x, y] = [view.scrollLeft + view.clientWidth / 2, view.scrollTop + view.clientHeight / 2];
     const isAtTop = view.scrollTop === 0;
     this.zoom = clamp(zoom, 0.2, 2);
@@ -92,7 +105,8 @@ class Tree {
   // the unit `beside` it shows too.
   scrollTo(unit, beside) {
     unit = this.shownFor(unit);
-    const view = this.viewport, frame = view.getBoundingClientRect();
+    const view = this.viewport,
+      frame = view.getBoundingClientRect();
     const box = (unit.open ? unit.pill : unit.box).getBoundingClientRect();
     const other = beside?.box?.getBoundingClientRect() ?? box;
     let [left, right] = [Math.min(box.left, other.left), Math.max(box.right, other.right)];
@@ -101,8 +115,12 @@ class Tree {
       view.scrollLeft += (left + right) / 2 - (frame.left + view.clientWidth / 2);
     }
     // Part of the viewport may lie outside the window or under the status bar.
-    let [top, bottom] = [Math.max(frame.top, 0), Math.min(frame.top + view.clientHeight, uncoveredHeight())];
-    if (bottom - top < LEAST_VISIBLE_HEIGHT) [top, bottom] = [frame.top, frame.top + view.clientHeight];
+    let [top, bottom] = [
+      Math.max(frame.top, 0),
+      Math.min(frame.top + view.clientHeight, uncoveredHeight()),
+    ];
+    if (bottom - top < LEAST_VISIBLE_HEIGHT)
+      [top, bottom] = [frame.top, frame.top + view.clientHeight];
     const labelTop = box.top - LABEL_ROOM * this.zoom;
     if (labelTop < top || box.bottom > bottom) {
       view.scrollTop += labelTop - top - Math.max(0, (bottom - top - (box.bottom - labelTop)) / 2);
@@ -134,13 +152,14 @@ class Tree {
     const hadFocus = this.canvas.contains(document.activeElement);
     for (const unit of this.shown) unit.box = unit.pill = null;
     this.shown = [];
-    for (const pending = [...this.roots].reverse(); pending.length; ) {
+    for (const pending = [...this.roots].reverse(); pending.length;) {
       const unit = pending.pop();
       this.shown.push(unit);
       if (unit.open) for (const child of [...unit.children].reverse()) pending.push(child);
     }
     const width = placeUnits(this.shown, this.data, (this.viewport.clientWidth - 1) / this.zoom);
-    const lines = svgElement("svg", { "aria-hidden": true }), boxes = element("div", "units");
+    const lines = svgElement("svg", { "aria-hidden": true }),
+      boxes = element("div", "units");
     const links = this.shown.map(drawLink);
     // Links with a caption come last, so that the other leg of a fan does not cross the caption.
     for (const link of links) if (!link.caption) lines.append(link.group);
@@ -151,9 +170,12 @@ class Tree {
       unit.pill = unit.box.firstChild;
     }
     this.canvas.replaceChildren(lines, boxes);
-    const height = this.shown.reduce((low, unit) => Math.max(low, unit.y + unit.box.offsetHeight), 0) + MARGIN;
+    const height =
+      this.shown.reduce((low, unit) => Math.max(low, unit.y + unit.box.offsetHeight), 0) + MARGIN;
     this.canvas.style.cssText = `width:${width}px;height:${height}px;transform:scale(${this.zoom})`;
-    this.canvas.parentNode.style.cssText = `width:${width * this.zoom}px;height:${height * this.zoom}px`;
+    // A transform leaves the layout as it is, so the box around the canvas takes the zoomed size.
+    const sizer = this.canvas.parentNode;
+    sizer.style.cssText = `width:${width * this.zoom}px;height:${height * this.zoom}px`;
     this.setCurrent(this.current, hadFocus);
     this.slideCaptions();
     this.onDraw();
@@ -165,7 +187,10 @@ class Tree {
     const right = left + this.viewport.clientWidth / this.zoom;
     for (const { caption, home, from, to } of this.sliding) {
       if (to < left || from > right) continue;
-      caption.setAttribute("x", clamp(clamp(home, left + CAPTION_ROOM, right - CAPTION_ROOM), from, to));
+      caption.setAttribute(
+        "x",
+        clamp(clamp(home, left + CAPTION_ROOM, right - CAPTION_ROOM), from, to),
+      );
     }
   }
 
@@ -177,7 +202,8 @@ class Tree {
       if (this.canvas.contains(event.target)) view.setPointerCapture(event.pointerId);
     });
     view.addEventListener("pointermove", (event) => {
-      if (view.hasPointerCapture(event.pointerId)) view.scrollBy(-event.movementX, -event.movementY);
+      if (view.hasPointerCapture(event.pointerId))
+        view.scrollBy(-event.movementX, -event.movementY);
     });
   }
 }

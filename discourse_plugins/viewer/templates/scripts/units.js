@@ -9,7 +9,13 @@ const isDoubt = (unit) => Boolean(unit.doubtful && unit.label);
 // Replaces the numbers in `parent` and `target` by the units, and fills in the reverse links.
 function linkUnits(units) {
   units.forEach((unit, number) => {
-    Object.assign(unit, { number, children: [], satellites: [], differencesInside: 0, doubtsInside: 0 });
+    Object.assign(unit, {
+      number,
+      children: [],
+      satellites: [],
+      differencesInside: 0,
+      doubtsInside: 0,
+    });
   });
   for (const unit of units) {
     unit.parent = units[unit.parent];
@@ -29,7 +35,8 @@ function linkUnits(units) {
 function linksOf(unit) {
   const links = [];
   for (let above = unit; above; above = above.parent) {
-    if (above.role === "satellite" || above.role === "member") return [links, above, above.satellites].flat();
+    if (above.role === "satellite" || above.role === "member")
+      return [links, above, above.satellites].flat();
     for (const satellite of above.satellites) links.push(satellite);
   }
   return links;
@@ -42,13 +49,16 @@ function partnerOf(unit) {
 
 // The largest units that lie inside a span of EDUs.
 function unitsCovering(units, span) {
-  return units.filter((unit) => contains(span, unit.span) && !(unit.parent && contains(span, unit.parent.span)));
+  return units.filter(
+    (unit) => contains(span, unit.span) && !(unit.parent && contains(span, unit.parent.span)),
+  );
 }
 
 // The largest unit inside a span of EDUs whose card shows this leaf's words when it is folded.
 function largestHeadedBy(leaf, span) {
   let unit = leaf;
-  while (unit.parent?.heads[0] === leaf.span[0] && contains(span, unit.parent.span)) unit = unit.parent;
+  while (unit.parent?.heads[0] === leaf.span[0] && contains(span, unit.parent.span))
+    unit = unit.parent;
   return unit;
 }
 
@@ -58,7 +68,7 @@ function veinOf(edu, nodes) {
   const nodeOver = new Map(nodes.map((node) => [`${node[0]} ${node[1]}`, node]));
   const headOf = (span) => {
     const head = [];
-    for (const pending = [span]; pending.length; ) {
+    for (const pending = [span]; pending.length;) {
       const [start, end] = pending.pop();
       if (end - start === 1) {
         head.push(start);
@@ -70,7 +80,9 @@ function veinOf(edu, nodes) {
     }
     return head;
   };
-  const above = nodes.filter((node) => covers(node, edu)).sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
+  const above = nodes
+    .filter((node) => covers(node, edu))
+    .sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
   // These are the spans whose heads are on the vein.
   const plain = [above[0] ?? [edu, edu + 1]];
   let marked = [];

@@ -6,13 +6,17 @@ class DocumentView {
   constructor(section) {
     this.section = section;
     this.status = new StatusBar(section.querySelector(".status"));
-    this.sides = JSON.parse(section.querySelector("script").textContent).map((data, number) => new Side(section, number, data));
+    this.sides = JSON.parse(section.querySelector("script").textContent).map(
+      (data, number) => new Side(section, number, data),
+    );
     this.trees = this.sides.map((side) => side.tree).filter(Boolean);
     this.tours = {};
     for (const side of this.sides) {
       side.other = this.sides.find((other) => other !== side);
       side.text.addEventListener("click", (event) => this.clickInText(side, event.target));
-      side.panes.find((pane) => pane.matches("aside"))?.addEventListener("click", (event) => this.clickInList(side, event.target));
+      side.panes
+        .find((pane) => pane.matches("aside"))
+        ?.addEventListener("click", (event) => this.clickInList(side, event.target));
       side.tree?.canvas.addEventListener("click", (event) => this.clickInTree(side, event));
       side.tree?.canvas.addEventListener("keydown", (event) => this.pressInTree(side, event));
       side.tree?.overview();
@@ -44,7 +48,8 @@ class DocumentView {
   }
 
   clickInTree(side, { target, shiftKey }) {
-    const { tree } = side, unit = tree.units[target.closest("[data-unit]")?.dataset.unit];
+    const { tree } = side,
+      unit = tree.units[target.closest("[data-unit]")?.dataset.unit];
     if (!unit || (!shiftKey && getSelection().toString())) return;
     const folds = Boolean(target.closest(".unit")) && size(unit) > 1;
     tree.setCurrent(unit, true);
@@ -52,7 +57,8 @@ class DocumentView {
     if (folds) {
       const otherTree = side.other?.tree;
       tree.setOpen(unit, !unit.open, shiftKey);
-      if (unit.twin !== undefined) otherTree.setOpen(otherTree.units[unit.twin], unit.open, shiftKey);
+      if (unit.twin !== undefined)
+        otherTree.setOpen(otherTree.units[unit.twin], unit.open, shiftKey);
     }
     this.chooseInTree(side, unit);
   }
@@ -82,7 +88,10 @@ class DocumentView {
     const choices = this.choicesAt(side, target);
     if (!choices.length) return;
     // Clicking again steps out to the next thing here, and after the last one it clears the choice.
-    const isChosen = (choice) => ["side", "unit", "relation", "chain", "mention"].every((key) => choice[key] === this.choice?.[key]);
+    const isChosen = (choice) =>
+      ["side", "unit", "relation", "chain", "mention"].every(
+        (key) => choice[key] === this.choice?.[key],
+      );
     const before = target.getBoundingClientRect().top;
     this.choose(choices[choices.findIndex(isChosen) + 1]);
     scrollBy(0, target.getBoundingClientRect().top - before);
@@ -95,15 +104,24 @@ class DocumentView {
   // lies in, the shortest first, or else its EDU.
   choicesAt(side, target) {
     if (target.matches(".sense")) return [relationChoice(side, +target.dataset.relation)];
-    const offset = +target.dataset.at, shows = (layer) => !this.section.matches(`.no-${layer}`);
-    const signals = ({ parts }) => parts.some(([span, part]) => part === "connective" && covers(span, offset));
-    const relations = side.data.relations.flatMap((relation, number) => (signals(relation) ? [number] : []));
+    const offset = +target.dataset.at,
+      shows = (layer) => !this.section.matches(`.no-${layer}`);
+    const signals = ({ parts }) =>
+      parts.some(([span, part]) => part === "connective" && covers(span, offset));
+    const relations = side.data.relations.flatMap((relation, number) =>
+      signals(relation) ? [number] : [],
+    );
     const mentions = side.data.chains.flatMap(({ mentions }, chain) =>
-      mentions.flatMap((span, mention) => (covers(span, offset) ? [{ chain, mention, length: span[1] - span[0] }] : [])));
+      mentions.flatMap((span, mention) =>
+        covers(span, offset) ? [{ chain, mention, length: span[1] - span[0] }] : [],
+      ),
+    );
     mentions.sort((a, b) => a.length - b.length);
     const choices = [
       ...(shows("relations") ? relations.map((number) => relationChoice(side, number)) : []),
-      ...(shows("chains") ? mentions.map(({ chain, mention }) => chainChoice(side, chain, mention)) : []),
+      ...(shows("chains")
+        ? mentions.map(({ chain, mention }) => chainChoice(side, chain, mention))
+        : []),
     ];
     const edu = target.closest(".edu")?.dataset.edu;
     return choices.length || !edu ? choices : [unitChoice(side, side.tree.leaves[edu - 1])];
@@ -138,7 +156,8 @@ class DocumentView {
   // Marks and explains a choice, or with no choice clears the marks.
   choose(choice, tour = choice?.chain === undefined ? undefined : mentionTour(choice)) {
     Object.assign(this, { choice, tour });
-    for (const side of this.sides) side.mark(choice?.parts.find((part) => part.side === side)?.marks ?? {});
+    for (const side of this.sides)
+      side.mark(choice?.parts.find((part) => part.side === side)?.marks ?? {});
     this.section.querySelector("[data-action=locate]").hidden = !choice?.unit;
     this.status.show(choice, tour);
     for (const { side, unit, reveal, fold } of this.partsInTrees()) {
@@ -167,7 +186,8 @@ class DocumentView {
   showInTree({ withPartner = false } = {}) {
     this.setPlace({ isInTree: true });
     const parts = this.partsInTrees();
-    for (const { side, unit } of parts) side.tree.scrollTo(unit, withPartner ? partnerOf(unit) : undefined);
+    for (const { side, unit } of parts)
+      side.tree.scrollTo(unit, withPartner ? partnerOf(unit) : undefined);
     const shown = parts[0].side.tree.shownFor(parts[0].unit);
     for (const target of [shown.open ? shown.pill : shown.box, shown.pill]) bringIntoView(target);
   }
@@ -180,13 +200,15 @@ class DocumentView {
     bringIntoView(parts[0].side.pieceAt(parts[0].offset));
   }
 
-  // Records whether the reader is looking at the tree, so that one button can lead to the other place.
+  // Records whether the reader is at the tree or the text, so that a button can lead to the other.
   setPlace({ isInTree }) {
     this.isInTree = isInTree;
-    this.section.querySelector("[data-action=locate]").textContent = isInTree ? "Find in text" : "Find in tree";
+    this.section.querySelector("[data-action=locate]").textContent = isInTree
+      ? "Find in text"
+      : "Find in tree";
   }
 
-  // A notebook may make its frame before the frame has any width, and the tree must then start afresh.
+  // A notebook's frame may have no width at first, and the tree must then be fitted again.
   resize(hadWidth) {
     this.status.reserveRoom();
     for (const tree of this.trees) {
