@@ -163,22 +163,22 @@ def _pieces(
     edges.update(edge for span in (*parts, *also_cut) for edge in shown.span(span))
     edges.update(edge for paragraph in paragraphs for edge in paragraph.span)
     cuts = sorted(edges)
-    return [
-        Piece(start, shown.text[start:end], *marks, senses.get(start, ()))
-        for (start, end), marks in zip(
-            pairwise(cuts),
-            zip(
-                _innermost(edus, cuts),
-                _innermost(mentions, cuts),
-                _innermost(arguments, cuts),
-                map(bool, _innermost(connectives, cuts)),
-                map(bool, _innermost(speakers, cuts)),
-                map(bool, _innermost(differences, cuts)),
-                strict=True,
-            ),
-            strict=True,
+    starts = cuts[:-1]
+    # The arguments are in the order of a Piece's fields.
+    return list(
+        map(
+            Piece,
+            starts,
+            (shown.text[start:end] for start, end in pairwise(cuts)),
+            _innermost(edus, cuts),
+            _innermost(mentions, cuts),
+            _innermost(arguments, cuts),
+            map(bool, _innermost(connectives, cuts)),
+            map(bool, _innermost(speakers, cuts)),
+            map(bool, _innermost(differences, cuts)),
+            (senses.get(start, ()) for start in starts),
         )
-    ]
+    )
 
 
 def _innermost(marks: Iterable[tuple[Offsets, Value]], cuts: list[int]) -> Iterator[Value | None]:
