@@ -9,6 +9,7 @@ from pathlib import Path
 from discourse_plugins.errors import InputError
 from discourse_plugins.formats.corpora.ewt import EWT, is_ewt_file, read_ewt
 from discourse_plugins.formats.corpora.gap import GAP, is_gap_file, read_gap
+from discourse_plugins.formats.corpora.generated.texts import is_generated, read_generated
 from discourse_plugins.formats.corpora.gum import GUM, read_gum
 from discourse_plugins.formats.corpora.litbank import LITBANK, is_litbank_file, read_litbank
 from discourse_plugins.formats.corpora.ontonotes import ONTONOTES, read_ontonotes
@@ -31,7 +32,8 @@ def read_known_corpus(
 
     Args:
         path: The corpus's folder, or one of its splits, as in `FOLDER/train`. One file of
-            LitBank is known by its name, and one of GAP by its header.
+            LitBank is known by its name, and one of GAP by its header. `generated:COUNT` gives
+            that many generated texts.
         encoding: That of its files. PDTB-3 is read as Latin-1 where this is left as it is.
         layers: The layers to read from GUM, which saves time. Other corpora come whole.
             Training names its layers, and one file of EWT is then read as the corpus is. Otherwise
@@ -47,6 +49,8 @@ def read_known_corpus(
     """
     if os.fspath(path) == STANDARD_INPUT:
         return None
+    if is_generated(path):
+        return read_generated(path)
     place = Path(path)
     if GUM.holds(place):
         return read_gum(place, layers=layers, encoding=encoding)
