@@ -34,6 +34,9 @@ class Corpus(FromParams):
         of its documents once.
     weight : `float`, optional (default = `1.0`)
         Its documents' losses are multiplied by this.
+    batch_size : `int`, optional (default = `1`)
+        This many of its documents are taken together, and count as one towards its share. That
+        suits texts that are too short to be worth an update each.
     """
 
     def __init__(
@@ -42,11 +45,15 @@ class Corpus(FromParams):
         reader: Optional[DatasetReader] = None,
         share: float | None = None,
         weight: float = 1.0,
+        batch_size: int = 1,
     ) -> None:
         if share is not None and not 0 < share <= 1:
             raise ConfigurationError(f"a corpus's share must be above 0 and up to 1, not {share}")
         if weight < 0:
             raise ConfigurationError(f"a corpus's weight cannot be negative, and one is {weight}")
+        if batch_size < 1:
+            raise ConfigurationError(f"a corpus's batch_size must be 1 or more, not {batch_size}")
+        self.batch_size = batch_size
         self.path = path
         self.reader = reader
         self.share = share
@@ -85,7 +92,7 @@ class MixtureLoader(DataLoader):
             name: _Source(name, corpus, reader, data_path, seed) for name, corpus in corpora.items()
         }
         self._counts = documents_an_epoch(
-            {name: len(source) for name, source in self._sources.items()},
+            {name: source.batch_count for name, source in self._sources.items()},
             {name: corpus.share for name, corpus in corpora.items() if corpus.share is not None},
         )
         self._batch_size = batch_size
@@ -104,16 +111,20 @@ class MixtureLoader(DataLoader):
     def __iter__(self) -> Iterator[TensorDict]:
         augmentation = self._augmentation
         order = [
-            (source, number, augmentation.draw(self._generator) if augmentation else None)
+            [
+                (source, number, augmentation.draw(self._generator) if augmentation else None)
+                for number in islice(source.shuffled, source.batch_size)
+            ]
             for name, source in self._sources.items()
-            for number in islice(source.shuffled, self._counts[name])
+            for _ in range(self._counts[name])
         ]
         self._generator.shuffle(order)
         # Every worker must make the same number of updates, so the first documents may repeat.
         order += [order[place % len(order)] for place in range(-len(order) % self._workers)]
         own = order[self._rank :: self._workers]
         for start in range(0, len(own), self._batch_size):
-            batch = [self._instance(*each) for each in own[start : start + self._batch_size]]
+            groups = own[start : start + self._batch_size]
+            batch = [self._instance(*each) for group in groups for each in group]
             for instance in batch:
                 instance.index_fields(self._vocab)
             tensors = allennlp_collate(batch)
@@ -155,6 +166,8 @@ class _Source:
         # the document is in memory anyway.
         self._keeps_instances = isinstance(self._documents, list)
         self._instances: dict[tuple[int, Form | None], Instance] = {}
+        self.batch_size = corpus.batch_size
+        self.batch_count = math.ceil(len(self) / corpus.batch_size)
         self.shuffled = _endless_shuffles(len(self), random.Random(f"{seed} {name}"))
 
     def __len__(self) -> int:

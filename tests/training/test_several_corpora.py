@@ -63,6 +63,14 @@ def test_each_corpus_has_its_share_and_goes_on_where_it_left_off(tiny_encoder, t
     assert epoch(loader(tiny_encoder, main, seed=1, other=other)) != epochs[0]
 
 
+def test_short_documents_come_several_to_an_update(tiny_encoder, tmp_path):
+    short = {"path": numbered(tmp_path, "b", 8), "share": 0.25, "batch_size": 3}
+    mixed = loader(tiny_encoder, numbered(tmp_path, "a", 6), short=short)
+    updates = ["".join(each.document.id[0] for each in batch["examples"]) for batch in mixed]
+    assert Counter(updates) == {"a": 6, "bbb": 2}
+    assert len(mixed) == 8
+
+
 @pytest.mark.parametrize("shares", [{"a": 1.0}, {"a": 0.5, "b": 0.2}])
 def test_shares_that_cannot_be_met_are_refused(shares):
     with pytest.raises(ConfigurationError, match="sum to"):

@@ -53,6 +53,18 @@ local defaults = keys + checks + spelling + { known_keys:: std.objectFieldsAll(k
     augmentation: { tokenise: 0.12, hide_blocks: 0.5, name_speakers: 0.7 },
   },
 
+  // GUM with further coreference, and EWT's sentences and syntax. An epoch has all of GUM, and about
+  // two thirds as many words of the others. Short texts come several to an update.
+  mixed: self.gum {
+    corpora: {
+      litbank: { path: std.extVar('LITBANK') + '/train', share: 0.04 },
+      // Only three of a passage's mentions are marked, so its loss is small.
+      gap: { path: std.extVar('GAP') + '/train', share: 0.12, batch_size: 12, weight: 3 },
+      ewt: { path: std.extVar('EWT') + '/train', share: 0.1, batch_size: 2 },
+      generated: { path: 'generated:6000', share: 0.2, batch_size: 12, weight: 0.5 },
+    },
+  },
+
   // Guz and Carenini (2020). SpanBERT is cased, but its folder does not say so.
   local spanbert = defaults {
     encoder: 'SpanBERT/spanbert-base-cased',
