@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from discourse_plugins.answers import english
@@ -86,9 +87,13 @@ def is_possessive(document: Document, pronoun: Span) -> bool | None:
     """Whether a `pronoun` of the `document` is possessive, or None if that cannot be told.
 
     Only "her" is in doubt: compare "thanked her warmly", "sold her van" and "gave her flowers".
+    The document's `possessives` settle it. Without them, the words around it have to.
     """
     if (form := pronoun.text.lower()) != "her":
         return form in english.POSSESSIVES
+    if document.has("possessives"):
+        place = bisect_left(document.possessives, pronoun)
+        return pronoun in document.possessives[place : place + 1]
     before = words_around(document, pronoun)[0]
     word, then = [*tokens_after(document, pronoun.end), "", ""][:2]
     if pronoun.text == "Her" or word == "own":

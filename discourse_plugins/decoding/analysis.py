@@ -9,7 +9,13 @@ from typing import Any
 import numpy as np
 
 # Importing a decoder's module registers it.
-from discourse_plugins.decoding import clause_relations, clusters, relations, trees  # noqa: F401
+from discourse_plugins.decoding import (  # noqa: F401
+    clause_relations,
+    clusters,
+    possessives,
+    relations,
+    trees,
+)
 from discourse_plugins.decoding.decoder import Decoder, Segmenter
 from discourse_plugins.decoding.passages import TrainedLayer
 from discourse_plugins.decoding.segments import Segmentation

@@ -5,20 +5,21 @@ from __future__ import annotations
 import hashlib
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from discourse_plugins.decoding.blocks import unread_words
+from discourse_plugins.decoding.chains import Chains, Mention
 from discourse_plugins.decoding.decoder import Decoder, register_decoder
 from discourse_plugins.decoding.passages import Passage, TrainedLayer
-from discourse_plugins.decoding.speakers import speaker_mentions
+from discourse_plugins.decoding.speakers import second_persons, speaker_mentions
 from discourse_plugins.inputs.block_roles import word_speakers
-from discourse_plugins.inputs.words import Words
+from discourse_plugins.inputs.words import NEW_PARAGRAPH, Words
 from discourse_plugins.structures.block import Block
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.span import Offsets
 
 FINGERPRINT_BITS = 128
 # A span scored lower than this is practically never linked, so it is not worth ranking.
@@ -26,15 +27,23 @@ MENTION_FLOOR = -6.0
 # Memory grows with the square of the words that are ranked at once, so a passage that ends in a
 # very long sentence is ranked in parts.
 MOST_WORDS_AT_ONCE = 4000
+_LONGEST_NAME = 4
+_CAPITALISED_BY_PLACE = frozenset(
+    {"i", "me", "my", "we", "our", "you", "your", "this", "that", "these", "those", "the"}
+)
 
 
 class WordTraits:
     """What the resolver knows of words beside their vectors.
 
     `blocks` are the text's blocks, or None for a resolver that was trained without speakers.
+    `quotations` says whether it was trained to know which quotation each word is in.
     """
 
-    def __init__(self, words: Words, blocks: Sequence[Block] | None = None) -> None:
+    def __init__(
+        self, words: Words, blocks: Sequence[Block] | None = None, quotations: bool = False
+    ) -> None:
+        self._quotations = quotation_numbers(words) if quotations else None
         self._speakers = None if blocks is None else word_speakers(words, blocks)
         self._form_ids = words.form_ids
         digests = b"".join(_digest(form.lower()) for form in words.forms)
@@ -51,10 +60,13 @@ class WordTraits:
         return 2 * bits.astype(np.float32) - 1
 
     def places(self, start: int, end: int) -> np.ndarray:
-        """The numbers of each word, its sentence (by punctuation), paragraph and speaker."""
+        """The numbers of each word, its sentence (by punctuation), paragraph, speaker and
+        quotation."""
         columns = [np.arange(start, end), self._sentences[start:end], self._paragraphs[start:end]]
         if self._speakers is not None:
             columns.append(self._speakers[start:end])
+        if self._quotations is not None:
+            columns.append(self._quotations[start:end])
         return np.stack(columns, axis=1, dtype=np.int64)
 
     def possible_spans(self, start: int, end: int, max_width: int) -> np.ndarray:
@@ -62,6 +74,14 @@ class WordTraits:
         paragraphs = np.append(self._paragraphs[start:end], np.full(max_width - 1, -1))
         lasts = np.lib.stride_tricks.sliding_window_view(paragraphs, max_width)
         return lasts == lasts[:, :1]
+
+
+def quotation_numbers(words: Words) -> np.ndarray:
+    """The number of the quotation that each word is in, or 0. None outlasts its paragraph."""
+    is_mark = np.array([form == '"' for form in words.forms], bool)[words.form_ids]
+    marks = np.cumsum(is_mark)
+    earlier = np.maximum.accumulate(np.where(words.gaps == NEW_PARAGRAPH, marks - is_mark, 0))
+    return np.where((marks - earlier) % 2, marks, 0)
 
 
 @lru_cache(maxsize=100_000)
@@ -83,7 +103,7 @@ def best_spans(scores: np.ndarray, spans_per_word: float, floor: float) -> np.nd
 
 @register_decoder
 class ClusterDecoder(Decoder):
-    """Links each mention to its best antecedent among a bounded number of earlier mentions.
+    """Puts each mention into the best chain among those of a bounded number of earlier mentions.
 
     Where the text has turns, a speaker's name and "I" make one entity, which is no other speaker's.
     """
@@ -94,18 +114,20 @@ class ClusterDecoder(Decoder):
     def __init__(self, trained: TrainedLayer, words: Words, document: Document) -> None:
         super().__init__(trained, words, document)
         knows_speakers = trained.settings.get("speakers")
-        self._traits = WordTraits(words, document.blocks if knows_speakers else None)
+        self._traits = WordTraits(
+            words,
+            document.blocks if knows_speakers else None,
+            trained.settings.get("quotations", False),
+        )
         self._memory: list[np.ndarray] = []
         self._spans: list[np.ndarray] = []
-        self._entities: list[int] = []  # for each mention, the number of its entity's first
-        self._groups: dict[int, int] = {}  # for each entity that has a pronoun, its group
+        self._chains = Chains(trained.settings.get("whole_chains", False))
         groups = enumerate(trained.settings.get("pronoun_groups", ()), start=1)
-        numbers = {pronoun.lower(): number for number, group in groups for pronoun in group}
-        self._form_groups = np.array([numbers.get(form.lower(), 0) for form in words.forms])
+        self._groups = {pronoun.lower(): number for number, group in groups for pronoun in group}
         self._is_unread = unread_words(words, document)
         self._speakers = speaker_mentions(words, document)
         self._speaker_spans = list(self._speakers)
-        self._speaker_entities: dict[str, int] = {}
+        self._addressing = second_persons(words, document)
 
     def read(self, passage: Passage) -> None:
         start = passage.start
@@ -139,7 +161,7 @@ class ClusterDecoder(Decoder):
         remembered = len(mentions[0]) - len(spans)
         anaphors = np.arange(remembered, len(mentions[0]), dtype=np.int64)
         candidates, link_scores = networks["antecedents"](*mentions, anaphors)
-        candidates = candidates + len(self._entities) - remembered
+        candidates = candidates + len(self._chains.entities) - remembered
         self._link(candidates, link_scores, spans + start)
         self._memory = [array[-settings["max_distance"] :] for array in mentions]
         self._spans.append(spans + start)
@@ -155,40 +177,45 @@ class ClusterDecoder(Decoder):
         ]
         return np.unique(np.concatenate([spans, added]), axis=0) if added else spans
 
-    def _groups_of(self, spans: np.ndarray) -> list[int]:
-        """For a mention that is one pronoun, the number of its group. For any other, 0."""
-        forms = self._form_groups[self.words.form_ids[spans[:, 0]]]
-        return np.where(spans[:, 1] - spans[:, 0] == 1, forms, 0).tolist()
-
     def _link(self, candidates: np.ndarray, scores: np.ndarray, spans: np.ndarray) -> None:
         order = np.argsort(-scores, axis=1, kind="stable")
-        ranked = np.take_along_axis(candidates, order, axis=1).tolist()
-        # Having no antecedent scores zero.
-        counts, groups = (scores > 0).sum(axis=1), self._groups_of(spans)
-        for antecedents, count, group, span in zip(
-            ranked, counts, groups, spans.tolist(), strict=True
-        ):
-            entities = (self._entities[antecedent] for antecedent in antecedents[:count])
-            agreeing = (
-                each for each in entities if not group or self._groups.get(each, group) == group
-            )
-            if speaker := self._speakers.get((span[0], span[1])):
-                self._entities.append(self._entity_of(speaker, agreeing))
-            else:
-                self._entities.append(next(agreeing, len(self._entities)))
-            if group:
-                self._groups[self._entities[-1]] = group
+        candidates, scores = (
+            np.take_along_axis(each, order, axis=1).tolist() for each in (candidates, scores)
+        )
+        for span, numbers, row in zip(spans.tolist(), candidates, scores, strict=True):
+            # Most spans have no antecedent, and need no look at their candidates.
+            ranked = zip(numbers, row, strict=True) if row[0] > 0 else ()
+            self._chains.add(self._mention(*span), ranked)
 
-    def _entity_of(self, speaker: str, antecedents: Iterable[int]) -> int:
-        """A new speaker may be someone whom the text has named, but not an earlier speaker."""
-        if speaker not in self._speaker_entities:
-            free = (each for each in antecedents if each not in self._speaker_entities.values())
-            self._speaker_entities[speaker] = next(free, len(self._entities))
-        return self._speaker_entities[speaker]
+    def _mention(self, first: int, end: int) -> Mention:
+        forms = [self.words.forms[each] for each in self.words.form_ids[first:end].tolist()]
+        pronoun = forms[0].lower() if len(forms) == 1 else ""
+        group = self._groups.get(pronoun, 0)
+        return Mention(
+            group,
+            frozenset() if group else _name(forms),
+            self._speakers.get((first, end)),
+            self._addressing.get(first) if pronoun else None,
+        )
 
-    def finish(self, analysed: Document) -> dict[str, list[list[Offsets]]]:
-        clusters = defaultdict(list)
+    def finish(self, analysed: Document) -> dict[str, Any]:
+        members = defaultdict(list)
+        for number, entity in enumerate(self._chains.entities):
+            members[entity].append(number)
+        chains = [chain for chain in members.values() if len(chain) > 1]
         mentions = self.words.offsets(np.concatenate(self._spans)) if self._spans else []
-        for entity, mention in zip(self._entities, mentions, strict=True):
-            clusters[entity].append(mention)
-        return {"clusters": [cluster for cluster in clusters.values() if len(cluster) > 1]}
+        confidences = self._chains.confidences
+        return {
+            "clusters": [[mentions[each] for each in chain] for chain in chains],
+            "cluster_confidences": [[confidences[each] for each in chain] for chain in chains],
+        }
+
+
+def _name(forms: list[str]) -> frozenset[str]:
+    """The words of a mention that has nothing but a few capitalised ones. Otherwise none."""
+    if forms[-2:] == ["'", "s"]:
+        forms = forms[:-2]
+    words = [form for form in forms if form not in (".", "-", "'")]
+    if len(words) > _LONGEST_NAME or not all(word[0].isupper() for word in words):
+        return frozenset()
+    return frozenset(word.lower() for word in words) - _CAPITALISED_BY_PLACE

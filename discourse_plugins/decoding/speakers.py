@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from discourse_plugins.inputs.words import JOINED, Words
 from discourse_plugins.structures.block import LABEL, TURN
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Offsets
 
 _FIRST_PERSON = {"I", "i", "me", "Me", "my", "My", "myself", "Myself"}
+_SECOND_PERSON = {"you", "your", "yours", "yourself"}
 
 
 def speaker_mentions(words: Words, document: Document) -> dict[Offsets, str]:
@@ -15,23 +18,47 @@ def speaker_mentions(words: Words, document: Document) -> dict[Offsets, str]:
 
     An "I" inside quotation marks is someone else's, and is left to the model.
     """
-    turns = [block for block in document.blocks if block.kind == TURN and block.speaker]
-    ranges = words.starting_in([turn.span for turn in turns]).tolist()
     mentions: dict[Offsets, str] = {}
-    for turn, (first, end) in zip(turns, ranges, strict=True):
-        speaker = str(turn.speaker).casefold()
-        label = LABEL.match(document.text, *turn.span)
-        if label and label["name"] == turn.speaker:
-            name_start, first = words.starting_in([label.span("name")])[0].tolist()
-            if name_start < first:
-                mentions[name_start, first] = speaker
-        is_quoted = False
-        for word in range(first, end):
-            form = words.forms[words.form_ids[word]]
-            is_quoted ^= form == '"'
-            if form in _FIRST_PERSON and not is_quoted and not _is_numeral(words, word):
+    for speaker, name, said in _turns(words, document):
+        if name:
+            mentions[name] = speaker
+        for word, form in said:
+            if form in _FIRST_PERSON and not _is_numeral(words, word):
                 mentions[word, word + 1] = speaker
     return dict(sorted(mentions.items()))
+
+
+def second_persons(words: Words, document: Document) -> dict[int, str]:
+    """The speaker who says each "you" that is outside quotation marks, by the word's number."""
+    return {
+        word: speaker
+        for speaker, _, said in _turns(words, document)
+        for word, form in said
+        if form.lower() in _SECOND_PERSON
+    }
+
+
+def _turns(
+    words: Words, document: Document
+) -> Iterator[tuple[str, Offsets | None, Iterator[tuple[int, str]]]]:
+    """Each turn's speaker, the words of the name that opens it, and the speaker's own words."""
+    turns = [block for block in document.blocks if block.kind == TURN and block.speaker]
+    ranges = words.starting_in([turn.span for turn in turns]).tolist()
+    for turn, (first, end) in zip(turns, ranges, strict=True):
+        name, label = None, LABEL.match(document.text, *turn.span)
+        if label and label["name"] == turn.speaker:
+            name_start, first = words.starting_in([label.span("name")])[0].tolist()
+            name = (name_start, first) if name_start < first else None
+        yield str(turn.speaker).casefold(), name, _unquoted(words, first, end)
+
+
+def _unquoted(words: Words, first: int, end: int) -> Iterator[tuple[int, str]]:
+    is_quoted = False
+    for word in range(first, end):
+        form = words.forms[words.form_ids[word]]
+        is_quoted ^= form == '"'
+        if not is_quoted:
+            yield word, form
 
 
 def _is_numeral(words: Words, word: int) -> bool:

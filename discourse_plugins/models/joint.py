@@ -188,7 +188,9 @@ class JointModel(Model):
                 f"the model's language is {self.language!r}, and the reader's {languages[0]!r}"
             )
         if found := vocabulary_labels(self.vocab, LAYER_LABELS):
-            for layer in (*self._layers_to_learn(), *self._given):
+            heads = (self.layers[layer] for layer in self._layers_to_learn())
+            targets = (head.target_layers[0] for head in heads if head.target_layers)
+            for layer in (*targets, *self._given):
                 if layer not in found:
                     raise ModelError(
                         f"the model needs {layer}, and the training data has none",

@@ -5,6 +5,12 @@ from torch import Tensor, nn
 
 from discourse_plugins.decoding.clusters import FINGERPRINT_BITS
 from discourse_plugins.inputs.block_roles import NO_SPEAKER
+from discourse_plugins.modules.mention_syntax import (
+    MENTION_SYNTAX_DIM,
+    PAIR_SYNTAX_DIM,
+    MentionSyntax,
+    pair_syntax,
+)
 
 # Twice this is still finite in half precision, whose lowest number is -65,504.
 IMPOSSIBLE = -1e4
@@ -57,15 +63,21 @@ class SpanScorer(nn.Module):
 
 
 class MentionEncoder(nn.Module):
-    """A mention is its first word, its last, a soft head word and its width."""
+    """A mention is its first word, its last, a soft head word and its width.
 
-    def __init__(self, input_dim: int, mention_dim: int, max_width: int, dropout: float) -> None:
+    With `syntax`, its role and governor follow as further columns of its vector.
+    """
+
+    def __init__(
+        self, input_dim: int, mention_dim: int, max_width: int, dropout: float, syntax: bool = False
+    ) -> None:
         super().__init__()
         self.attention = nn.Linear(input_dim, 1)
         self.place_bias = nn.Parameter(torch.zeros(max_width))
         self.projection = nn.Linear(3 * input_dim, mention_dim)
         self.widths = nn.Parameter(torch.zeros(max_width, mention_dim))
         self.output = nn.Sequential(nn.GELU("tanh"), nn.LayerNorm(mention_dim), nn.Dropout(dropout))
+        self.syntax = MentionSyntax(input_dim) if syntax else None
 
     def forward(
         self, words: Tensor, fingerprints: Tensor, places: Tensor, spans: Tensor
@@ -82,6 +94,8 @@ class MentionEncoder(nn.Module):
         head = (attention @ _rows(words, band)).squeeze(1)
         joined = torch.cat([_rows(words, first), _rows(words, last), head], dim=1)
         vectors = self.output(self.projection(joined) + _rows(self.widths, last - first))
+        if self.syntax is not None:
+            vectors = torch.cat([vectors, self.syntax(words, band, inside)], dim=1)
         # shape: (mentions, 3, bits)
         pooled = torch.cat([inside.unsqueeze(1).to(words.dtype), attention], dim=1) @ _rows(
             fingerprints, band
@@ -105,6 +119,8 @@ class AntecedentScorer(nn.Module):
         max_distance: int,
         dropout: float,
         speakers: bool = False,
+        quotations: bool = False,
+        syntax: bool = False,
     ) -> None:
         super().__init__()
         self._candidates = candidates
@@ -121,11 +137,16 @@ class AntecedentScorer(nn.Module):
         self.output = nn.Sequential(nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden_size, 1))
         # One row for a pair of mentions by the same speaker, and one for a pair by two speakers.
         self.speakers = nn.Parameter(torch.zeros(2, hidden_size)) if speakers else None
+        # A row for a pair in one quotation, in two, and with only the anaphor or the other in one.
+        self.quotations = nn.Parameter(torch.zeros(4, hidden_size)) if quotations else None
+        self.syntax = nn.Linear(PAIR_SYNTAX_DIM, hidden_size, bias=False) if syntax else None
 
     def forward(
         self, vectors: Tensor, spellings: Tensor, where: Tensor, scores: Tensor, anaphors: Tensor
     ) -> tuple[Tensor, Tensor]:
         """For the mentions numbered in `anaphors`, candidate antecedents and their scores."""
+        if self.syntax is not None:
+            vectors, syntax = vectors.split([self.bilinear.in_features, MENTION_SYNTAX_DIM], dim=1)
         own = _rows(vectors, anaphors)
         # shape: (anaphors, mentions)
         distances = anaphors.unsqueeze(1) - torch.arange(vectors.size(0), device=vectors.device)
@@ -179,6 +200,18 @@ class AntecedentScorer(nn.Module):
             is_same = own_speaker == other_speaker
             pairs = torch.cat([is_known & is_same, is_known & ~is_same], dim=-1)
             hidden = hidden + 4 * pairs.to(own.dtype) @ self.speakers
+        if self.quotations is not None:
+            own_number, other_number = own_where[..., -2:-1], other_where[..., -2:-1]
+            is_in, other_is_in = own_number > 0, other_number > 0
+            is_same = own_number == other_number
+            cases = [is_in & is_same, is_in & other_is_in & ~is_same]
+            cases += [is_in & ~other_is_in, ~is_in & other_is_in]
+            hidden = hidden + 4 * torch.cat(cases, dim=-1).to(own.dtype) @ self.quotations
+        if self.syntax is not None:
+            words_apart = own_where[..., :1] - other_where[..., :1]
+            own_syntax = _rows(syntax, anaphors).unsqueeze(1)
+            roles = pair_syntax(own_syntax, _rows(syntax, candidates), words_apart)
+            hidden = hidden + 4 * self.syntax(roles)
         return candidates, coarse + self.output(hidden).squeeze(-1)
 
     def _distance_scores(self) -> Tensor:

@@ -150,7 +150,9 @@ class Analyzer:
     def _analysed(
         self, document: Document, missing: Sequence[str], progress: Progress | None
     ) -> Document:
-        entries = self._entries_for(missing, document)
+        companions = [more for name in missing for more in LAYERS[name].comes_with]
+        lacking = [name for name in companions if not document.has(name)]
+        entries = self._entries_for([*missing, *lacking], document)
         required = {layer for name in entries for layer in self._decoders[name].requires}
         if "edus" in required and "edus" not in self.layers and not document.has("edus"):
             document = self._with_borrowed_edus(document)
@@ -161,7 +163,6 @@ class Analyzer:
         result = analyse(document, words, self._encoder(words, document, progress), decoders)
         fitted = self._folder.manifest.get("calibration", {})
         result = calibrated(result, {name: fitted[name] for name in missing if name in fitted})
-        companions = (more for name in missing for more in LAYERS[name].comes_with)
         kept = {*document.layers, *missing, *companions}
         return result if kept >= set(result.layers) else result.only(*kept)
 

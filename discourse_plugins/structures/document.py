@@ -47,6 +47,7 @@ class Document:
     - `relations`: PDTB-style relations.
     - `clusters`: the mentions of each entity. `cluster_scope` says so if only some are marked.
     - `cluster_confidences`: for each mention, how sure it is to belong with the earlier ones.
+    - `possessives`: the pronouns that a model tags as possessive.
     - `annotated_rst`, `inventory`: the tree as its file had it, and the file's relation
       names. Where `rst` is not given, it is this tree binarised.
     - `words`, `word_tags`, `mentions`, `parses`: a corpus's own tokens, named rows of one tag
@@ -76,6 +77,7 @@ class Document:
     cluster_scope: str
     words: tuple[Span, ...]
     word_tags: dict[str, tuple[str, ...]]
+    possessives: tuple[Span, ...]
     parses: tuple[str, ...]
     connectives: tuple[Span, ...]
     unit_pairs: tuple[UnitPair, ...]

@@ -145,3 +145,12 @@ def test_markup_is_kept_and_a_name_stays_text():
     assert page.resolved_text().endswith("<p>A&amp;B is <i>big</i>.</p>")
     notes = marked("Use {1 the `a*b*c` rule}. We like **{1 it}**.", markup="markdown")
     assert notes.resolved_text().endswith(r"We like **the a\*b\*c rule**.")
+
+
+@pytest.mark.parametrize(
+    ("possessives", "resolved"),
+    [(None, "her flowers"), ([], "Ida flowers"), ([(18, 21)], "Ida's flowers")],
+)
+def test_a_model_s_tags_settle_a_doubtful_her(possessives, resolved):
+    document = marked("{1 Ida} came. We gave {1 her} flowers.", possessives=possessives)
+    assert document.resolved_text() == f"Ida came. We gave {resolved}."

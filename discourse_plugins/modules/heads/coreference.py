@@ -1,11 +1,13 @@
 """The coreference resolver's head."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
+from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
 
 from discourse_plugins.dataset_readers.example import Example
@@ -13,6 +15,7 @@ from discourse_plugins.decoding.clusters import ClusterDecoder, WordTraits, best
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.metrics.layers import CoreferenceMetric
 from discourse_plugins.modules.heads.head import DocumentHead, new_tensor
+from discourse_plugins.modules.mention_syntax import syntax_targets
 from discourse_plugins.modules.span_ranking import (
     IMPOSSIBLE,
     AntecedentScorer,
@@ -24,6 +27,7 @@ from discourse_plugins.structures.layers.coreference import MARKED_MENTIONS
 from discourse_plugins.structures.span import Offsets
 
 _ANAPHORS_A_BLOCK = 1024
+_ENDING = re.compile(r"['’]s\b")
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,20 @@ class CoreferenceHead(DocumentHead):
         Words of different groups, such as "he" and "she", are never put in one cluster.
     speakers : `bool`, optional (default = `False`)
         Tell the scorer whether two mentions have the same speaker, where the text has turns.
+    quotations : `bool`, optional (default = `False`)
+        Tell the scorer whether two mentions are in quotation marks, and in the same ones.
+    syntax_weight : `float`, optional (default = `0.0`)
+        Above zero, the scorer is told two mentions' grammatical roles and whether they share a
+        governor. This is the weight of the loss that learns those from a corpus's `word_tags`.
+    pair_weight : `float`, optional (default = `0.0`)
+        The weight of a loss on each candidate by itself. Ranking needs only one right antecedent
+        to score well, and this makes a negative score mean another entity.
+    whole_chains : `bool`, optional (default = `False`)
+        In prediction, weigh a mention against all of a chain's members, names and speakers, and
+        not only against its best antecedent. It needs a `pair_weight`.
+    possessive_endings : `bool`, optional (default = `False`)
+        In a document with a `cluster_scope`, a mention takes in the "'s" after it. OntoNotes and
+        OntoGUM mark mentions in that way, and LitBank and GAP do not.
     """
 
     decoder_class = ClusterDecoder
@@ -88,10 +106,18 @@ class CoreferenceHead(DocumentHead):
         singleton_weight: float = 0.0,
         pronoun_groups: list[list[str]] | None = None,
         speakers: bool = False,
+        quotations: bool = False,
+        syntax_weight: float = 0.0,
+        pair_weight: float = 0.0,
+        whole_chains: bool = False,
+        possessive_endings: bool = False,
     ) -> None:
         super().__init__()
+        if whole_chains and pair_weight <= 0:
+            raise ConfigurationError("whole_chains needs a pair_weight above 0")
+        syntax = syntax_weight > 0
         self.spans = SpanScorer(input_dim, span_hidden_size, max_width, dropout)
-        self.mentions = MentionEncoder(input_dim, hidden_size, max_width, dropout)
+        self.mentions = MentionEncoder(input_dim, hidden_size, max_width, dropout, syntax)
         self.antecedents = AntecedentScorer(
             hidden_size,
             hidden_size,
@@ -100,6 +126,8 @@ class CoreferenceHead(DocumentHead):
             max_distance,
             dropout,
             speakers,
+            quotations,
+            syntax,
         )
         self._max_width = max_width
         self._spans_per_word = spans_per_word
@@ -108,11 +136,23 @@ class CoreferenceHead(DocumentHead):
         self._singleton_weight = singleton_weight
         self._pronoun_groups = pronoun_groups or []
         self._speakers = speakers
+        self._quotations = quotations
+        self._syntax_weight = syntax_weight
+        self._pair_weight = pair_weight
+        self._whole_chains = whole_chains
+        self._possessive_endings = possessive_endings
         self.metric = CoreferenceMetric()
 
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
-        if not example.document.has("clusters"):
-            return None
+        losses = [self._cluster_loss(vectors, example)] if example.document.has("clusters") else []
+        if self.mentions.syntax is not None:
+            if self.mentions.syntax not in example.cache:
+                example.cache[self.mentions.syntax] = syntax_targets(example)
+            if targets := example.cache[self.mentions.syntax]:
+                losses.append(self._syntax_weight * self.mentions.syntax.loss(vectors, targets))
+        return sum(losses[1:], losses[0]) if losses else None
+
+    def _cluster_loss(self, vectors: Tensor, example: Example) -> Tensor:
         gold = self.cached(example, self._gold_spans)
         scores, referring_scores = self.spans(vectors)
         only_marked = example.document.cluster_scope == MARKED_MENTIONS
@@ -151,15 +191,17 @@ class CoreferenceHead(DocumentHead):
         self, mentions: Sequence[Tensor], entities: Tensor, is_candidate: Tensor, first: int
     ) -> Tensor:
         """For each span from `first` on, the negative log-probability of all its right
-        antecedents, or of having none where none is right."""
+        antecedents, or of having none where none is right, and the loss on its pairs."""
         anaphors = torch.arange(first, len(entities), device=entities.device)
         candidates, scores = self.antecedents(*mentions, anaphors)
         scores = scores.masked_fill(~is_candidate[candidates], IMPOSSIBLE)
         own = entities[first:].unsqueeze(1)
         is_right = (entities[candidates] == own) & (own > 0) & (scores > IMPOSSIBLE / 2)
+        pairs = nn.functional.softplus(torch.where(is_right, -scores, scores)).sum(1)
         is_right = torch.cat([~is_right.any(1, keepdim=True), is_right], dim=1)
         scores = nn.functional.pad(scores, (1, 0))
-        return scores.logsumexp(1) - scores.masked_fill(~is_right, -torch.inf).logsumexp(1)
+        ranking = scores.logsumexp(1) - scores.masked_fill(~is_right, -torch.inf).logsumexp(1)
+        return ranking + self._pair_weight * pairs
 
     def networks(self) -> dict[str, nn.Module]:
         return {"spans": self.spans, "mentions": self.mentions, "antecedents": self.antecedents}
@@ -184,10 +226,12 @@ class CoreferenceHead(DocumentHead):
             "max_distance": self._max_distance,
             "pronoun_groups": self._pronoun_groups,
             "speakers": self._speakers,
+            "quotations": self._quotations,
+            "whole_chains": self._whole_chains,
         }
 
     def _traits(self, words: Words, blocks: Sequence[Block]) -> WordTraits:
-        return WordTraits(words, blocks if self._speakers else None)
+        return WordTraits(words, blocks if self._speakers else None, self._quotations)
 
     def _gold_spans(self, example: Example) -> GoldSpans:
         words, traits = example.words, self._traits(example.words, example.document.blocks)
@@ -195,6 +239,9 @@ class CoreferenceHead(DocumentHead):
 
         def cells(mentions: Sequence[Offsets]) -> tuple[np.ndarray, np.ndarray]:
             first, end = words.covering(mentions).T
+            if self._possessive_endings and example.document.cluster_scope:
+                text = example.document.text
+                end = end + 2 * np.array([_is_owner(text, each) for each in mentions], int)
             fits = end - first <= self._max_width
             return first[fits], (end - first - 1)[fits]
 
@@ -205,6 +252,12 @@ class CoreferenceHead(DocumentHead):
         is_marked = refers | (entities > 0)
         is_judged = possible & is_marked if example.document.cluster_scope else possible
         return GoldSpans(traits, possible, entities, refers, is_judged)
+
+
+def _is_owner(text: str, mention: Offsets) -> bool:
+    """Whether "'s" follows a mention. After a pronoun it is a verb."""
+    start, end = mention
+    return bool(_ENDING.match(text, end)) and text[start:end].lower() not in ("he", "she", "it")
 
 
 def _summed_loss(scores: Tensor, is_true: np.ndarray, is_counted: np.ndarray) -> Tensor:

@@ -1,10 +1,13 @@
 """Parts of speech and the like, as training targets that teach a small encoder syntax."""
 
+from typing import Any
+
 import numpy as np
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
 from discourse_plugins.dataset_readers.example import Example
+from discourse_plugins.decoding.possessives import POSSESSIVE_TAG, PossessiveDecoder
 from discourse_plugins.modules.heads.head import (
     IGNORED,
     DocumentHead,
@@ -18,21 +21,28 @@ from discourse_plugins.structures.layers.syntax import word_tag_namespace
 
 @DocumentHead.register("word_tags")
 class WordTagHead(DocumentHead):
-    """Learns to tag words from a corpus's `word_tags`. It trains the encoder, and has no output.
+    """Learns to tag words from a corpus's `word_tags`. That teaches the encoder syntax.
 
     # Parameters
 
     names : `list[str]`
         The kinds of tag to learn, such as `xpos`. Any that the training data lacks is skipped.
+    possessives : `bool`, optional (default = `False`)
+        Give the layer `possessives`, if the data's `xpos` has the Penn Treebank's tags. Otherwise
+        the head has no output, and the runtime does not hold it.
     """
 
-    def __init__(self, vocab: Vocabulary, input_dim: int, names: list[str]) -> None:
+    def __init__(
+        self, vocab: Vocabulary, input_dim: int, names: list[str], possessives: bool = False
+    ) -> None:
         super().__init__()
         tags = {name: vocabulary_labels(vocab, word_tag_namespace(name)) for name in names}
         self._tags = {name: known for name, known in tags.items() if known}
         self.scorers = nn.ModuleDict(
             {name: nn.Linear(input_dim, len(known)) for name, known in self._tags.items()}
         )
+        if possessives and POSSESSIVE_TAG in self._tags.get("xpos", ()):
+            self.decoder_class = PossessiveDecoder
 
     @property
     def target_layers(self) -> tuple[str, ...]:
@@ -42,6 +52,15 @@ class WordTagHead(DocumentHead):
         targets = self.cached(example, self._targets)
         losses = [cross_entropy(self.scorers[name](vectors), targets[name]) for name in targets]
         return sum(losses[1:], losses[0]) / len(losses) if losses else None
+
+    def networks(self) -> dict[str, nn.Module]:
+        return {"tags": self.scorers["xpos"]}
+
+    def sample_inputs(self, words: Tensor) -> dict[str, tuple[Tensor, ...]]:
+        return {"tags": (words,)}
+
+    def settings(self) -> dict[str, Any]:
+        return {"tags": self._tags["xpos"]} if self.decoder_class else {}
 
     def label_rows(self) -> LabelRows:
         return {f"scorers.{name}": {"tags": known} for name, known in self._tags.items()}

@@ -27,7 +27,7 @@ Confidences = Iterable[Iterable[float | None]]
 @register_layer
 class Clusters(Layer):
     name = "clusters"
-    comes_with = ("cluster_confidences",)
+    comes_with = ("cluster_confidences", "possessives")
 
     def frozen(
         self, value: Iterable[Iterable[Offsets]], map_span: SpanMap

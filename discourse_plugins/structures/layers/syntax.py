@@ -54,6 +54,14 @@ class WordTags(Layer):
 
 
 @register_layer
+class Possessives(SpanLayer):
+    """The possessive pronouns, such as the "her" of "her van" and not that of "saw her"."""
+
+    name = "possessives"
+    unit = "possessive"
+
+
+@register_layer
 class Parses(Layer):
     """One bracketed constituency tree for each sentence."""
 
