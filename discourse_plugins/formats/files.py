@@ -93,6 +93,8 @@ def write_document(
         )
     held = FORMATS[format].layers or document.layers
     lost = [name for name in document.layers if name not in held and getattr(document, name)]
+    if "markup" in lost:
+        lost.remove("markup")  # this is only its name, and a writer notes the loss of the marks
     if "blocks" in lost and all(block.kind == PARAGRAPH for block in document.blocks):
         lost.remove("blocks")  # every text has paragraphs, and this note would mislead
     notes = [f"left out: {', '.join(lost)}"] if lost else []
