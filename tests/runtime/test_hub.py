@@ -79,6 +79,7 @@ def hub(tmp_path, monkeypatch):
     download = partial(hf_hub_download, endpoint=address, cache_dir=tmp_path / "cache", token=False)
     monkeypatch.setattr("discourse_plugins.runtime.hub.hf_hub_download", download)
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
     monkeypatch.setattr(socket, "getaddrinfo", only_loopback(socket.getaddrinfo))
     monkeypatch.setattr(time, "sleep", lambda seconds: None)  # the library waits between tries
     monkeypatch.setenv("no_proxy", "127.0.0.1")
