@@ -2,10 +2,15 @@
 
 Usage: python .ci/check_install.py                   # builds a wheel, by way of an sdist
        python .ci/check_install.py git+file://$PWD   # or installs what is named
+       python .ci/check_install.py --lowest          # on the lowest versions in setup.cfg
+       python .ci/check_install.py --python PYTHON   # on another Python
 """
 
+import argparse
+import configparser
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -17,6 +22,7 @@ TEXT = "Ana left early to catch her train. It was late, so she bought a coffee.\
 LAYERS = {"sentences", "edus", "rst", "relations", "clusters"}
 # These could find the checkout, or keep the bytecode out of the size.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+ENVIRONMENT["HF_HUB_OFFLINE"] = "1"
 
 
 def run(*command: object, stdin: str = "", status: int = 0) -> subprocess.CompletedProcess[str]:
@@ -38,8 +44,11 @@ def files_in(package: Path) -> set[Path]:
     return {file.relative_to(package) for file in files}
 
 
-def megabytes(folder: Path) -> float:
-    return sum(file.lstat().st_blocks for file in folder.rglob("*")) * 512 / 1e6
+def lowest_versions() -> list[str]:
+    config = configparser.ConfigParser()
+    config.read(ROOT / "setup.cfg")
+    bounds = re.findall(r"^([\w-]+)>=([\d.]+)", config["options"]["install_requires"], re.MULTILINE)
+    return [f"{name}=={version}" for name, version in bounds]
 
 
 def check_contents(environment: Path) -> None:
@@ -57,6 +66,14 @@ def check_commands(discourse: Path) -> None:
     analysis = run(discourse, "parse", "-", stdin=TEXT).stdout
     document = json.loads(analysis)
     check(document["text"] == TEXT and document.keys() >= LAYERS, "parse gives every layer")
+    Path("trip.md").write_text(f"# Trip\n\n{TEXT}")
+    Path("rows.csv").write_text(f'text\n"{TEXT}"\n')
+    results = run(discourse, "parse", "trip.md", "rows.csv", "--jobs", 2).stdout.splitlines()
+    markdown, row = map(json.loads, results)
+    check(markdown["blocks"][0]["kind"] == "heading", "workers read Markdown")
+    check(row["edus"] == document["edus"], "a table's row is analysed as its text is")
+    advice = run(discourse, "parse", "trip.md", "--model", "no/model", status=1).stderr
+    check("cannot be reached" in advice, "the hub's library loads, and says that it is offline")
     run(discourse, "view", "-", "-o", "page.html", stdin=analysis)
     check("coffee" in Path("page.html").read_text("utf-8"), "view writes a page")
     Path("gold.json").write_text(json.dumps(document | {"clusters": [[[0, 3], [24, 27]]]}))
@@ -65,24 +82,32 @@ def check_commands(discourse: Path) -> None:
     check("<rst>" in run(discourse, "convert", "gold.json", "--to", "rs3").stdout, "convert runs")
     check("coffee" in run(discourse, "table", "gold.json", "--of", "edus").stdout, "table runs")
     check("coffee" in run(discourse, "chunk", "gold.json").stdout, "chunk runs")
+    check("Missing" in run(discourse, "convert", status=2).stderr, "a wrong call is refused")
     for command in ("export", "experiment"):
         advice = run(discourse, command, "gold.json", "-o", "out", status=1).stderr
         check(".[train]" in advice and "--no-deps" in advice, f"{command} says what to install")
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("requirements", nargs="*")
+    parser.add_argument("--lowest", action="store_true")
+    parser.add_argument("--python", type=os.path.abspath)
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        if not (requirements := sys.argv[1:]):
+        if not (requirements := options.requirements):
             run(sys.executable, "-m", "build", "--outdir", "dist", ROOT)
-            requirements = [str(wheel) for wheel in Path("dist").glob("*.whl")]
+            requirements = list(Path("dist").glob("*.whl"))
         environment = Path(folder, "environment")
-        run(sys.executable, "-m", "venv", environment)
-        empty = megabytes(environment)
-        run(environment / "bin/pip", "install", *requirements)
-        added = megabytes(environment) - empty
-        sizes = f"{added:.0f} MB, to an empty environment's {empty:.0f}"
-        check(added < MAX_MEGABYTES, f"it adds under {MAX_MEGABYTES} MB ({sizes})")
+        run(options.python or sys.executable, "-m", "venv", environment)
+        pins = lowest_versions() if options.lowest else []
+        run(environment / "bin/pip", "install", *requirements, *pins)
+        size = int(run("du", "-sm", environment).stdout.split()[0])
+        print(run(environment / "bin/python", "--version").stdout.strip(), *pins, f"{size} MB")
+        # The limit is on what `pip install .` gives on the Python that the project is made with.
+        if not (options.lowest or options.python):
+            check(size < MAX_MEGABYTES, f"the whole environment is under {MAX_MEGABYTES} MB")
         check_contents(environment)
         check_commands(environment / "bin/discourse")
 
