@@ -54,7 +54,7 @@ def test_the_export_reads_roles_and_speakers_as_the_archive_does(archive, tmp_pa
     vectors, spans = torch.randn(len(words), 16).numpy(), torch.tensor([[2, 3], [9, 10]]).numpy()
 
     def link_score(networks, blocks):
-        traits = WordTraits(words, blocks)
+        traits = WordTraits(words, blocks, quotations=True)
         inputs = traits.fingerprints(0, len(words)), traits.places(0, len(words))
         mentions = networks["mentions"](vectors, *inputs, spans)
         return networks["antecedents"](*mentions, vectors[:2, 0], spans[:1, 0] - 1)[1].max()
