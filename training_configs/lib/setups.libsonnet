@@ -61,7 +61,7 @@ local defaults = keys + checks + spelling + { known_keys:: std.objectFieldsAll(k
       // Only three of a passage's mentions are marked, so its loss is small.
       gap: { path: std.extVar('GAP') + '/train', share: 0.12, batch_size: 12, weight: 3 },
       ewt: { path: std.extVar('EWT') + '/train', share: 0.1, batch_size: 2 },
-      generated: { path: 'generated:6000', share: 0.2, batch_size: 12, weight: 0.5 },
+      generated: { path: 'generated:6000', share: 0.2, batch_size: 12 },
     },
   },
 
