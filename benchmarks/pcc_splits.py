@@ -1,6 +1,7 @@
 """Put the Potsdam Commentary Corpus's trees on its raw texts, in DISRPT's three splits.
 
-The rs3 files are tokenised, with a space before each comma, and a user's texts are not.
+The rs3 files are tokenised, with a space before each comma, and a user's texts are not. The
+training documents also get DISRPT's sentences, and the tags of its automatic dependency parses.
 
     python benchmarks/pcc_splits.py PCC DISRPT/deu.rst.pcc FOLDER
 """
@@ -10,8 +11,11 @@ import re
 from pathlib import Path
 
 from discourse_plugins.errors import FormatError
+from discourse_plugins.formats.conllu_rows import Sentence, read_sentences, split_documents
+from discourse_plugins.formats.corpora.conllu import treebank_layers
 from discourse_plugins.formats.files import read_documents, write_document
 from discourse_plugins.formats.json_format import from_json
+from discourse_plugins.scoring.positions import shared_positions
 from discourse_plugins.structures.document import Document
 
 
@@ -28,6 +32,16 @@ def on_raw_text(corpus: Path, id: str) -> Document:
     return tree.replace(text=text[start:end], edus=edus)
 
 
+def with_syntax(document: Document, conllu: list[Sentence]) -> Document:
+    text, layers = treebank_layers(conllu)
+    here, there = shared_positions(document, Document(text))
+    moved = {
+        name: [here.offsets(span) for span in there.spans(layers[name])]
+        for name in ("sentences", "words")
+    }
+    return document.replace(**moved, word_tags=layers["word_tags"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("corpus", "disrpt", "output"):
@@ -37,7 +51,12 @@ def main() -> None:
     for split in ("train", "dev", "test"):
         tokens = (paths.disrpt / f"deu.rst.pcc_{split}.tok").read_text(encoding="utf-8")
         ids = re.findall(r"^# newdoc.id = (\S+)", tokens, re.MULTILINE)
-        lines = (write_document(on_raw_text(paths.corpus, id)) for id in ids)
+        documents = [on_raw_text(paths.corpus, id) for id in ids]
+        if split == "train":
+            conllu = (paths.disrpt / "deu.rst.pcc_train.conllu").read_text(encoding="utf-8")
+            parsed = {id: read_sentences(lines) for id, lines in split_documents(conllu)}
+            documents = [with_syntax(document, parsed[document.id]) for document in documents]
+        lines = map(write_document, documents)
         (paths.output / f"{split}.jsonl").write_text("".join(lines), encoding="utf-8")
 
 

@@ -5,8 +5,18 @@ local trees = import '../lib/trees.libsonnet';
 local setup = setups.files(std.extVar('PCC') + '/%s.jsonl') {
   language: 'de',
   encoder: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
+  encoder_lr: 1.2e-4,
 };
 
-// The embeddings of the 250,000 wordpieces are frozen. They are most of the weights, so updating them
-// is slow, and a small corpus uses few of them.
-trees(setup) { model+: { text_field_embedder+: { token_embedders+: { tokens+: { train_embeddings: false } } } } }
+trees(setup, epochs=14) {
+  // This encoder knows little of German syntax, and 2,400 EDUs are too few to teach it. So it also
+  // learns the tags of automatic parses, which are never its input.
+  dataset_reader+: { layers+: ['word_tags'] },
+  model+: {
+    heads+: { syntax: { type: 'word_tags', names: ['xpos', 'deprel', 'head'] } },
+    loss_weights+: { syntax: 4 },
+    // The embeddings of the 250,000 wordpieces are frozen. They are most of the weights, so updating
+    // them is slow, and a small corpus uses few of them.
+    text_field_embedder+: { token_embedders+: { tokens+: { train_embeddings: false } } },
+  },
+}
