@@ -14,7 +14,7 @@ README = (ROOT / "README.md").read_text("utf-8")
 
 def without_confidences(value):
     """Their last digits depend on the processor."""
-    return json.loads(re.sub(r'"confidence": [\d.]+', '"confidence": 0', json.dumps(value)))
+    return json.loads(re.sub(r'("confidence":|null,) [\d.]+', r"\1 0", json.dumps(value)))
 
 
 def test_the_json_is_what_the_bundled_model_gives():

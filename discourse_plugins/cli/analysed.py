@@ -31,6 +31,8 @@ def analysed(
     analysis = Analysis(options, layers)
     if not set(layers) & set(analysis.layers):
         raise typer.BadParameter(f"this needs {' or '.join(layers)}", param_hint="--layers")
+    if lacking := [name for name in layers if name not in analysis.analyzer.layers]:
+        output.note(f"the model gives no {', '.join(lacking)}, so only an input's own are used")
     with ProgressBar(inputs.text_size) as bar:
         tasks = analysis.tasks(inputs.with_places(), output)
         with closing(analysis.results(tasks, output, bar)) as results:

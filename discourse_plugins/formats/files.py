@@ -17,6 +17,7 @@ from discourse_plugins.formats.file_formats import (
     format_named_by,
 )
 from discourse_plugins.formats.input_file import InputFile, OnError, ReadingOptions
+from discourse_plugins.formats.markup.unmarked import without_markup
 from discourse_plugins.formats.notes import Note, ignore
 from discourse_plugins.formats.plain_text import read_plain_file
 from discourse_plugins.formats.raw_texts import raw_file
@@ -109,6 +110,8 @@ def write_document(
         ):
             notes.append("the tree has no fine labels, so its relations are written as they are")
         document = with_fine_labels(document)
+    if FORMATS[format].token_layers and not document.words:
+        document = without_markup(document)  # or its tags would be cut into tokens
     text = write(document, notes.append)
     for note in dict.fromkeys(notes):
         on_note(note)

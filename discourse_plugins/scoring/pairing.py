@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from discourse_plugins.errors import InputError
+from discourse_plugins.formats.markup.unmarked import without_markup
 from discourse_plugins.scoring.positions import visible_text
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Offsets
@@ -30,7 +31,7 @@ def pair_documents(gold: Sequence[Document], predicted: Sequence[Document]) -> l
                 remedy="Give each document one id of its own, and keep one format in a folder.",
             )
     if len(gold) == len(predicted) == 1:
-        return [(gold[0], predicted[0])]
+        return [_on_one_text(gold[0], predicted[0])]
     by_id = {document.id: document for document in predicted}
     gold_ids = {document.id for document in gold}
     faults = []
@@ -43,7 +44,14 @@ def pair_documents(gold: Sequence[Document], predicted: Sequence[Document]) -> l
             ", and ".join(faults),
             remedy="Documents are paired by id: give both sides the same documents.",
         )
-    return [(document, by_id[document.id]) for document in gold]
+    return [_on_one_text(document, by_id[document.id]) for document in gold]
+
+
+def _on_one_text(gold: Document, predicted: Document) -> DocumentPair:
+    """A tree file has no markup, so its partner must lose its own before they are compared."""
+    if gold.markup == predicted.markup or visible_text(gold) == visible_text(predicted):
+        return gold, predicted
+    return without_markup(gold), without_markup(predicted)
 
 
 def differs_in_words_only(gold: Document, predicted: Document) -> bool:

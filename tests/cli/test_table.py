@@ -5,6 +5,7 @@ import json
 import pytest
 
 from discourse_plugins import DiscourseError, from_json
+from discourse_plugins.runtime.analyzer import Analyzer
 from tests.cli.commands import lines, run
 
 REVIEWS = "id,stars,text\nr1,2,It broke because I dropped it.\nr2,-1,Zoë left to catch her train.\n"
@@ -88,3 +89,15 @@ def test_no_input_is_overwritten_nor_a_table_by_a_run_that_failed(reviews, tmp_p
 def test_a_wrong_call_is_refused(options):
     result = run("table", "-", *options, stdin="Hello.")
     assert (result.exit_code, result.stdout) == (2, "")
+
+
+def test_a_layer_that_the_model_lacks_is_noted(reviews, monkeypatch):
+    load = Analyzer.__init__
+
+    def load_without_clusters(analyzer, model):
+        load(analyzer, model)
+        analyzer.layers = ("sentences", "edus", "rst")
+
+    assert "gives no" not in run("table", str(reviews), "--of", "mentions").stderr
+    monkeypatch.setattr(Analyzer, "__init__", load_without_clusters)
+    assert "the model gives no clusters" in run("table", str(reviews), "--of", "mentions").stderr
