@@ -455,7 +455,7 @@ def test_a_wrong_call_gives_status_2_and_no_result(arguments):
 
 def test_a_whole_analysis_comes_back_with_a_note_unless_it_is_made_afresh():
     (made,) = objects(parse("-", stdin=STORY))
-    edited = lines({**made, "clusters": []})
+    edited = lines({**made, "clusters": [], "cluster_confidences": []})
     kept, afresh = parse("-", stdin=edited), parse("-", "--afresh", stdin=edited)
     assert objects(kept)[0]["clusters"] == [] and "none was predicted" in kept.stderr
     assert made["clusters"] and (objects(afresh), afresh.stderr) == ([made], "")
