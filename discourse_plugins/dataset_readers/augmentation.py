@@ -11,9 +11,9 @@ from allennlp.common.checks import ConfigurationError
 from discourse_plugins.dataset_readers.speaker_names import with_speaker_names
 from discourse_plugins.formats.markup.aligned import AlignedText, Piece
 from discourse_plugins.formats.markup.prose import Prose
+from discourse_plugins.formats.markup.unmarked import moved_onto
 from discourse_plugins.structures.document import Document
-from discourse_plugins.structures.layers import LAYERS
-from discourse_plugins.structures.span import Offsets, Span, strip_span
+from discourse_plugins.structures.span import strip_span
 
 
 class Form(Enum):
@@ -70,17 +70,9 @@ def in_form(document: Document, form: Form) -> Document:
     if form is Form.WITH_SPEAKER_NAMES:
         return with_speaker_names(document)
     document = document.replace(blocks=None)
-    return _tokenised(document) if form is Form.TOKENISED and document.words else document
-
-
-def _tokenised(document: Document) -> Document:
-    aligned = AlignedText(_spaced_tokens(document))
-
-    def moved(span: Offsets) -> Span:
-        return Span(*strip_span(aligned.text, *map(aligned.position, span)))
-
-    layers = {name: LAYERS[name].frozen(getattr(document, name), moved) for name in document.layers}
-    return Document(aligned.text, document.id, **layers)
+    if form is Form.TOKENISED and document.words:
+        return moved_onto(AlignedText(_spaced_tokens(document)), document)
+    return document
 
 
 def _spaced_tokens(document: Document) -> Iterator[Piece]:

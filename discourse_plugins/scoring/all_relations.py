@@ -6,12 +6,12 @@ Level-2 sense is one of the gold ones.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from discourse_plugins.scoring.counts import Counts
 from discourse_plugins.scoring.positions import Positions, shared_positions
 from discourse_plugins.scoring.relations import exact_pairs, merged, with_gold_sentences
+from discourse_plugins.structures.connectives import explicit_relations
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.relation import Relation, is_explicit
 from discourse_plugins.structures.relation_subsets import ALL_RELATIONS, sentence_index
@@ -29,8 +29,8 @@ def all_relation_counts(gold: Document, predicted: Document) -> Counts:
     counts.add_items(
         _KEY,
         "connectives",
-        gold=_connectives(gold.relations, in_gold),
-        predicted=_connectives(predicted.relations, in_predicted),
+        gold=_connectives(gold, in_gold),
+        predicted=_connectives(predicted, in_predicted),
     )
     gold_groups, predicted_groups = _groups(gold), _groups(predicted)
     # Without gold sentences, the implicit relations cannot be told apart.
@@ -67,6 +67,5 @@ def _groups(document: Document) -> dict[str, list[Relation]]:
     return groups
 
 
-def _connectives(relations: Sequence[Relation], positions: Positions) -> set[object]:
-    explicit = (one for one in relations if is_explicit(one.type) and one.connective)
-    return {positions.stretches(one.connective) for one in explicit}
+def _connectives(document: Document, positions: Positions) -> set[object]:
+    return {positions.stretches(one.connective) for one in explicit_relations(document)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from discourse_plugins.structures.relation import Relation
+from discourse_plugins.structures.relation import Relation, is_explicit
 from discourse_plugins.structures.span import VISIBLE, Span
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def explicit_relations(document: Document) -> list[Relation]:
     """The Explicit relations whose connective is known. An AltLex's phrase is no connective."""
-    return [one for one in document.relations if one.type.lower() == "explicit" and one.connective]
+    return [one for one in document.relations if is_explicit(one.type) and one.connective]
 
 
 def connective_spans(document: Document) -> tuple[Span, ...] | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from discourse_plugins.errors import DocumentError, InputError
-from discourse_plugins.structures.relation import Relation, finest_senses, level2
+from discourse_plugins.structures.relation import Relation, finest_senses, is_explicit, level2
 from discourse_plugins.structures.span import Offsets, Span
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class RelationSubset:
         explicit_links = {
             relation.link
             for relation in document.relations
-            if relation.link and relation.type.lower() == "explicit"
+            if relation.link and is_explicit(relation.type)
         }
         kept: dict[tuple[tuple[Span, ...], tuple[Span, ...]], Relation] = {}
         for relation in document.relations:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from discourse_plugins.errors import DocumentError
+from discourse_plugins.formats.markup.aligned import AlignedText
 from discourse_plugins.structures.block import MARKUP_LANGUAGES
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.layers import LAYERS
@@ -22,11 +24,17 @@ def without_markup(document: Document) -> Document:
 
     shown = read_page(document.text, document.markup).shown
 
-    def moved(span: Offsets) -> Span:
-        return Span(*strip_span(shown.text, *map(shown.position, span)))
-
-    names = (name for name in document.layers if name not in ("markup", "blocks"))
     with suppress(DocumentError):
-        layers = {name: LAYERS[name].frozen(getattr(document, name), moved) for name in names}
-        return Document(shown.text, document.id, **layers)
+        return moved_onto(shown, document, leave_out=("markup", "blocks"))
     return document
+
+
+def moved_onto(aligned: AlignedText, source: Document, leave_out: Collection[str] = ()) -> Document:
+    """A document of the `aligned` text, with its `source`'s layers but those in `leave_out`."""
+
+    def moved(span: Offsets) -> Span:
+        return Span(*strip_span(aligned.text, *map(aligned.position, span)))
+
+    names = (name for name in source.layers if name not in leave_out)
+    layers = {name: LAYERS[name].frozen(getattr(source, name), moved) for name in names}
+    return Document(aligned.text, source.id, **layers)
