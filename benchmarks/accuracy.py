@@ -31,6 +31,7 @@ FIGURES = {
     "Nuclearity": ("parseval", "nuclearity"),
     "Relation": ("parseval", "relation"),
     "Full": ("parseval", "full"),
+    "Full, fine labels": ("parseval_fine", "full"),
     "Arg1": ("relations", "arg1_f1"),
     "Arg2": ("relations", "arg2_f1"),
     "Arguments and sense": ("relations", "f1"),
@@ -73,11 +74,12 @@ def print_overall(gold: list[Document], systems: dict[str, Any], classes: str | 
         score_documents(gold, predicted, classes=classes, intervals=True)
         for predicted in systems.values()
     ]
+    intervals = reports[0]["intervals"]
     rows = [
         [
             name,
             *(f"{report[section][key]:.1f}" for report in reports),
-            "{:.1f} to {:.1f}".format(*reports[0]["intervals"][section][key]),
+            "{:.1f} to {:.1f}".format(*intervals[section][key]) if section in intervals else "",
         ]
         for name, (section, key) in FIGURES.items()
         if section in reports[0]

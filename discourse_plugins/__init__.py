@@ -65,7 +65,7 @@ def load(model: str | PathLike[str] | None = None, *, threads: int = 1) -> Analy
     """Load a model for analysing text.
 
     Args:
-        model: A model's name, its exported folder or its Hugging Face id. By default it is the
+        model: `large`, or an exported model's folder or Hugging Face id. By default it is the
             model that comes with the package.
         threads: The number of cores that one document may use.
 

@@ -5,6 +5,7 @@
   start    `discourse parse` on one sentence, against importing torch and transformers' BERT
   long     `discourse parse` on one document of 500,000 words, against one of 50,000
   cores    `discourse parse --jobs 2` on two cores, against one job on one, on GUM test four times
+  shared   the same, on one document of 50,000 words
 
 The first two leave out loading the model, on all sides. The others time whole commands.
 dipo is installed on first use, in an environment of its own under runs/.
@@ -36,11 +37,12 @@ MEASURES = {
     "start": ["cold start", "import torch"],
     "long": ["short document", "long document"],
     "cores": ["one core", "two cores"],
+    "shared": ["short document", "shared document"],
 }
 INPUTS = {
     **dict.fromkeys(["ours", "dipo", "bare encoder"], "test"),
     **dict.fromkeys(["one core", "two cores"], "many"),
-    "short document": "short",
+    **dict.fromkeys(["short document", "shared document"], "short"),
     "long document": "long",
 }
 
@@ -62,6 +64,7 @@ def all_sides(folder: Path, model: str | None, encoder: str) -> dict[str, Comman
         "cold start": parse("sentence", needs_warming=True),
         "import torch": Command([sys.executable, "-c", heavy_import], needs_warming=True),
         "short document": parse("short"),
+        "shared document": parse("short", cores=2),
         "long document": parse("long"),
         "one core": parse("many"),
         "two cores": parse("many", cores=2),
@@ -93,8 +96,8 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if arguments.repeats < 1 or not 0 < arguments.fraction <= 1:
         parser.error("--repeats must be 1 or more, and --fraction above 0 and at most 1")
-    if "cores" in arguments.only and len(CORES) < 2:
-        parser.error("there is only one core: leave out `cores` with --only")
+    if {"cores", "shared"} & set(arguments.only) and len(CORES) < 2:
+        parser.error("there is only one core: leave out `cores` and `shared` with --only")
     if arguments.model and not arguments.encoder and {"dipo", "encoder"} & set(arguments.only):
         parser.error("--model needs --encoder, so that all sides have the same one")
     return arguments

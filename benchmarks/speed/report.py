@@ -20,6 +20,7 @@ RATIOS = [
     ("The long document over the short one: time", "seconds", "long document", "short document"),
     ("The same: peak memory", "peak_megabytes", "long document", "short document"),
     ("Two cores over one, on many documents", "seconds", "one core", "two cores"),
+    ("Two cores over one, on one document", "seconds", "short document", "shared document"),
 ]
 _ENOUGH_OF_A_CORE = 0.85
 

@@ -46,7 +46,7 @@ class Analysing:
 
     model: Annotated[
         str | None,
-        typer.Option(metavar="M", help="An exported model's folder or Hugging Face id."),
+        typer.Option(metavar="M", help="large, or an exported model's folder or Hugging Face id."),
     ] = None
     markup: Annotated[
         Markup,
@@ -184,6 +184,10 @@ class Analysis:
     def __call__(self, task: Task, progress: Progress | None) -> _Result:
         """A fault of the document is returned. A fault of the model is raised: it ends the run."""
         given, analyzer = task.document, self.analyzer
+        if self.options.jobs > 1:
+            from discourse_plugins.cli.workers import cores_for_task
+
+            analyzer.share_cores(cores_for_task)
         try:
             result = analyzer(
                 given, layers=self.layers, relations=str(self.options.relations), progress=progress

@@ -33,6 +33,13 @@ _END = object()
 
 # In a worker, what it does to each task. It is sent once, and so its model is loaded once.
 _work: Callable[[Any], Any]
+# In a worker, how many cores there are for each unfinished task. The parent keeps it current.
+_cores_a_task: Any = None
+
+
+def cores_for_task() -> int:
+    """How many cores a worker's task may use now: its own, and a share of idle workers' cores."""
+    return 1 if _cores_a_task is None else _cores_a_task.value
 
 
 def map_in_order(
@@ -56,7 +63,8 @@ def map_in_order(
     amount_done: Any = multiprocessing.Value("q", 0) if progress else None
     amount_told = 0
     pending: deque[Future[Result]] = deque()
-    with _pool(jobs, work, amount_done) as (executor, workers):
+    cores_a_task = multiprocessing.RawValue("i", 1)
+    with _pool(jobs, work, amount_done, cores_a_task) as (executor, workers):
         reading: Future[Any] | None = _read_next(remaining)
         while reading or pending:
             has_room = len(pending) < BACKLOG * jobs
@@ -76,17 +84,16 @@ def map_in_order(
                 else:
                     pending.append(executor.submit(_do, task))
                     reading = _read_next(remaining)
+            cores_a_task.value = max(1, jobs // max(1, sum(not each.done() for each in pending)))
             if is_ready:
                 yield pending.popleft().result()
 
 
 @contextmanager
-def _pool(
-    jobs: int, work: Callable[..., Any], amount_done: Any
-) -> Iterator[tuple[ProcessPoolExecutor, list[BaseProcess]]]:
+def _pool(jobs: int, *for_workers: Any) -> Iterator[tuple[ProcessPoolExecutor, list[BaseProcess]]]:
     """An executor whose workers have started, and are stopped even half-way through a task."""
     others = set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work, amount_done))
+    executor = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=for_workers)
 
     def workers() -> list[BaseProcess]:
         return [child for child in multiprocessing.active_children() if child not in others]
@@ -145,8 +152,11 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(work: Callable[[Any, Progress | None], Any], amount_done: Any) -> None:
-    global _work
+def _start_worker(
+    work: Callable[[Any, Progress | None], Any], amount_done: Any, cores_a_task: Any
+) -> None:
+    global _work, _cores_a_task
+    _cores_a_task = cores_a_task
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     load_extensions()  # a task may have their layers

@@ -5,10 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from os import PathLike
 from typing import Any
+
+import numpy as np
 
 from discourse_plugins.decoding.analysis import analyse, without_empty_layers
 from discourse_plugins.decoding.calibration import calibrated
@@ -45,8 +47,10 @@ class Analyzer:
     """
 
     def __init__(self, model: str | PathLike[str] | None = None, *, threads: int = 1) -> None:
-        self._folder = ModelFolder(locate(model), threads)
-        # The bundled model and a hub's may lie in other folders on another machine.
+        self._folder = ModelFolder(locate(model))
+        self._threads = threads
+        self._cores: Callable[[], int] = lambda: threads
+        # A shipped model and a hub's may lie in other folders on another machine.
         is_local = model is not None and os.path.isdir(model)
         self._source = (self._folder.path if is_local else model, threads)
         manifest = self._folder.manifest
@@ -137,6 +141,10 @@ class Analyzer:
         """
         return is_plainly_foreign(Prose(_as_document(text, AUTO)).document.text, self.language)
 
+    def share_cores(self, cores: Callable[[], int]) -> None:
+        """Let a text use as many cores as `cores` gives. It is asked often during a long one."""
+        self._cores = cores
+
     def check_layers(self, layers: Collection[str] | None) -> list[str]:
         """The layers that are asked for. Raises ModelError if the model lacks one."""
         asked = self.layers if layers is None else [layers] if isinstance(layers, str) else layers
@@ -160,11 +168,16 @@ class Analyzer:
         decoders = [
             self._decoders[name](self._folder.layer(name), words, document) for name in entries
         ]
-        result = analyse(document, words, self._encoder(words, document, progress), decoders)
+        result = analyse(document, words, self._word_vectors(words, document, progress), decoders)
         fitted = self._folder.manifest.get("calibration", {})
         result = calibrated(result, {name: fitted[name] for name in missing if name in fitted})
         kept = {*document.layers, *missing, *companions}
         return result if kept >= set(result.layers) else result.only(*kept)
+
+    def _word_vectors(
+        self, words: Words, document: Document, progress: Progress | None
+    ) -> Iterator[np.ndarray]:
+        return self._encoder(words, document, progress, self._cores)
 
     def _entries_for(self, missing: Sequence[str], document: Document) -> list[str]:
         """The decoders that give these layers, and those that they require in turn."""
@@ -178,7 +191,7 @@ class Analyzer:
         return entries
 
     def _with_borrowed_edus(self, document: Document) -> Document:
-        bundled = _load_once(None, self._source[1])
+        bundled = _load_once(None, self._threads)
         check_borrowed_segmenter(self.language, bundled.language)
         return bundled(document, layers=["edus"])
 
@@ -187,7 +200,7 @@ class Analyzer:
 
     @cached_property
     def _encoder(self) -> Encoder:
-        return Encoder(self._folder)
+        return Encoder(self._folder, self._threads)
 
 
 @lru_cache(maxsize=4)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import zlib
+from itertools import count, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,11 @@ def network_file(layer: str, name: str) -> str:
 
 def weights_file(layer: str) -> str:
     return f"{layer}.npz"
+
+
+def part_file(name: str, number: int) -> str:
+    """A large file is stored as consecutive runs of its bytes, which are numbered from 1."""
+    return f"{name}.part{number}"
 
 
 def load_network(graph: bytes | Path, threads: int) -> Network:
@@ -48,24 +54,18 @@ def load_network(graph: bytes | Path, threads: int) -> Network:
 class ModelFolder:
     """Reads each file when it is first needed, and checks it against the manifest."""
 
-    def __init__(self, path: Path, threads: int) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
         self.manifest = read_manifest(path)
-        self._threads = threads
         self._layers: dict[str, TrainedLayer] = {}
 
     def read(self, name: str) -> bytes:
-        try:
-            contents = (self.path / name).read_bytes()
-        except OSError as error:
-            cause = f"the model's file cannot be read: {error.strerror}"
-            raise ModelError(cause, remedy=RESTORE, file=self.path / name) from None
-        if zlib.crc32(contents) != self.manifest["checksums"].get(name):
-            raise ModelError("the model's file is damaged", remedy=RESTORE, file=self.path / name)
-        return contents
+        numbered = (part_file(name, number) for number in count(1))
+        parts = list(takewhile(self.manifest["checksums"].__contains__, numbered))
+        return b"".join(map(self._read_file, parts or [name]))
 
-    def network(self, name: str) -> Network:
-        return load_network(self.read(name), self._threads)
+    def network(self, name: str, threads: int = 1) -> Network:
+        return load_network(self.read(name), threads)
 
     def layer(self, name: str) -> TrainedLayer:
         if name not in self._layers:
@@ -75,3 +75,13 @@ class ModelFolder:
                 weights = {key: arrays[key].astype(np.float32) for key in arrays}
             self._layers[name] = TrainedLayer(networks, entry["settings"], weights)
         return self._layers[name]
+
+    def _read_file(self, name: str) -> bytes:
+        try:
+            contents = (self.path / name).read_bytes()
+        except OSError as error:
+            cause = f"the model's file cannot be read: {error.strerror}"
+            raise ModelError(cause, remedy=RESTORE, file=self.path / name) from None
+        if zlib.crc32(contents) != self.manifest["checksums"].get(name):
+            raise ModelError("the model's file is damaged", remedy=RESTORE, file=self.path / name)
+        return contents

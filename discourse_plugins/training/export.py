@@ -36,6 +36,8 @@ from discourse_plugins.training.onnx_graphs import WindowEncoder, write_graph
 
 # How many words a head is traced on, and how many its graphs are then tried on.
 _TRACED_WORDS, _TRIAL_WORDS = 23, 41
+# GitHub warns of a file over 50 MiB, and refuses one over 100 MiB.
+MOST_FILE_BYTES = 50_000_000
 
 
 def export_archive(
@@ -108,6 +110,8 @@ def _write_model(archive: Archive, folder: Path, int8: bool) -> None:
     }
     (indexer,) = archive.validation_dataset_reader.token_indexers.values()
     write_description(model, indexer.tokenizer, index, folder, int8)
+    for file in [*folder.glob("*.onnx"), *folder.glob("*.npz")]:
+        _split_if_large(file)
     manifest = {
         "format": FORMAT,
         "version": VERSION,
@@ -120,6 +124,14 @@ def _write_model(archive: Archive, folder: Path, int8: bool) -> None:
         },
     }
     _write_manifest(manifest, folder)
+
+
+def _split_if_large(file: Path) -> None:
+    if file.stat().st_size > MOST_FILE_BYTES:
+        with file.open("rb") as whole:
+            for number, part in enumerate(iter(lambda: whole.read(MOST_FILE_BYTES), b""), 1):
+                file.with_name(model_folder.part_file(file.name, number)).write_bytes(part)
+        file.unlink()
 
 
 def _write_manifest(manifest: dict[str, Any], folder: Path) -> None:

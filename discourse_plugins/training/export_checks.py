@@ -53,7 +53,7 @@ def check_word_vectors(archive: Archive, folder: Path, int8: bool) -> float:
     as a share of the vectors' length.
     """
     model, reader = archive.model, archive.validation_dataset_reader
-    exported = ModelFolder(folder, torch.get_num_threads())
+    exported = ModelFolder(folder)
     encoder, found, expected = Encoder(exported), [], []
     for word_count in (5, 50, exported.manifest["encoder"]["window"]):
         text = " ".join(islice(cycle(_TEXT.split(" ")), word_count))

@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection
 
 import pytest
 
-from discourse_plugins.cli.workers import BACKLOG, map_in_order
+from discourse_plugins.cli.workers import BACKLOG, cores_for_task, map_in_order
 from discourse_plugins.errors import DiscourseError
 
 
@@ -84,3 +84,15 @@ def test_a_worker_keeps_one_copy_of_the_work_and_all_progress_arrives():
 def test_an_error_in_reading_the_tasks_is_raised():
     with pytest.raises(ZeroDivisionError):
         list(map_in_order(slow_at_first, (1 // number for number in (1, 0)), 2))
+
+
+def until_it_has_every_core(number, progress):
+    for _ in range(3000):
+        if number or cores_for_task() == 3:
+            return True
+        time.sleep(0.01)
+    return False
+
+
+def test_a_task_gets_the_cores_of_workers_that_have_finished():
+    assert list(map_in_order(until_it_has_every_core, range(5), 3)) == [True] * 5

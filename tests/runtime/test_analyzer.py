@@ -161,3 +161,9 @@ def test_integers_of_32_bits_as_on_windows_give_the_same_analysis(monkeypatch):
 
     monkeypatch.setattr(ModelFolder, "network", narrowed)
     assert discourse_plugins.load()(text) == wanted
+
+
+@pytest.mark.parametrize("repeats", [1, 30], ids=["one window", "several"])
+def test_threads_do_not_change_the_result(analyzer, repeats):
+    text = "\n\n".join([STORY] * repeats)
+    assert discourse_plugins.load(threads=2)(text) == analyzer(text)

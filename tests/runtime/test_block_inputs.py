@@ -59,7 +59,7 @@ def test_the_export_reads_roles_and_speakers_as_the_archive_does(archive, tmp_pa
         mentions = networks["mentions"](vectors, *inputs, spans)
         return networks["antecedents"](*mentions, vectors[:2, 0], spans[:1, 0] - 1)[1].max()
 
-    exported = ModelFolder(tmp_path / "model", 1).layer("clusters").networks
+    exported = ModelFolder(tmp_path / "model").layer("clusters").networks
     expected = link_score(head.trained_layer().networks, prose.blocks)
     assert link_score(exported, prose.blocks) == pytest.approx(expected, abs=1e-3)
     assert link_score(exported, ()) != pytest.approx(expected, abs=1e-3)

@@ -15,6 +15,7 @@ from discourse_plugins.modules.heads.segmentation import BoundaryScorer
 from discourse_plugins.runtime.encoder import Encoder
 from discourse_plugins.runtime.model_folder import ModelFolder
 from discourse_plugins.training.export import export_archive
+from discourse_plugins.training.fine_tuning.source import Source
 from discourse_plugins.training.fused_attention import _Attend
 from tests.training_tools import decisions, predictor, sample, trained
 
@@ -46,7 +47,7 @@ def test_float32_decides_as_the_archive_does(name, given, layer, tiny_encoder, t
 
 def test_every_int8_network_is_close_to_the_archives(tiny_encoder, tmp_path):
     analyzer = exported("joint", tiny_encoder, tmp_path / "model", int8=True)
-    model, folder = predictor("joint", tiny_encoder)._model, ModelFolder(tmp_path / "model", 1)
+    model, folder = predictor("joint", tiny_encoder)._model, ModelFolder(tmp_path / "model")
     torch.manual_seed(0)
     words = torch.randn(41, model.embedder.get_output_dim())  # not the length that was traced
     for layer, head in model.layers.items():
@@ -119,3 +120,21 @@ def test_a_broken_export_is_refused_and_leaves_no_folder(
     with pytest.raises(ModelError, match=message):
         export_archive(archive, tmp_path / "model")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_large_file_is_stored_in_parts_that_read_as_the_whole(
+    tiny_encoder, tmp_path, monkeypatch
+):
+    whole = exported("segmenter", tiny_encoder, tmp_path / "whole", int8=True)
+    monkeypatch.setattr("discourse_plugins.training.export.MOST_FILE_BYTES", 2000)
+    in_parts = exported("segmenter", tiny_encoder, tmp_path / "parts", int8=True)
+    stored = [file for file in (tmp_path / "parts").iterdir() if file.suffix != ".json"]
+    assert max(file.stat().st_size for file in stored) == 2000
+    text = sample("dev")[0].text
+    assert in_parts(text) == whole(text)
+    weights = (Source(str(tmp_path / name), None).weights() for name in ("parts", "whole"))
+    torch.testing.assert_close(*weights, rtol=0, atol=0)
+
+    (tmp_path / "parts" / "encoder.onnx.part2").unlink()
+    with pytest.raises(ModelError, match=r"encoder\.onnx\.part2"):
+        discourse_plugins.load(tmp_path / "parts")(text)

@@ -13,12 +13,10 @@ from discourse_plugins.errors import ModelError
 from discourse_plugins.models.attached import digest
 from discourse_plugins.modules.heads.head import DocumentHead
 from discourse_plugins.modules.pretrained import ENCODERS_FOLDER, keep_folder
-from discourse_plugins.runtime.locate import locate
+from discourse_plugins.runtime.locate import BUNDLED, locate
 from discourse_plugins.runtime.model_folder import TOKENIZER, ModelFolder
 from discourse_plugins.training.fine_tuning.description import DESCRIPTION, SPECIAL_TOKENS
 from discourse_plugins.training.fine_tuning.weight_index import read_weights
-
-BUNDLED, LARGE = "bundled", "large"
 
 
 class Source:
@@ -89,12 +87,11 @@ class Source:
 
 
 def _open(name: str) -> ModelFolder:
-    is_shipped = name in (BUNDLED, LARGE) and not Path(name).is_dir()
-    exported = ModelFolder(locate(None if is_shipped and name == BUNDLED else name), threads=1)
+    exported = ModelFolder(locate(name))
     if DESCRIPTION not in exported.manifest["checksums"]:
         remedy = (
             "Start from a model that this release exported"
-            if is_shipped
+            if exported.path == BUNDLED
             else "Export its archive again with `discourse export`"
         )
         raise ModelError(
