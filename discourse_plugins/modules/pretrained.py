@@ -73,6 +73,7 @@ def load_transformer(
     serialization_dir: str | None,
     attention_dropout: float | None,
     pretrained: bool = True,
+    layers: int | None = None,
 ) -> PreTrainedModel:
     """Build the encoder. Pretrained weights are not read if a trained model's will replace them."""
     # cuDNN's attention is compiled anew for each shape, and few of our batches share one.
@@ -82,6 +83,12 @@ def load_transformer(
         for name in ("attention_probs_dropout_prob", "attention_dropout"):
             if hasattr(config, name):
                 setattr(config, name, attention_dropout)
+    if layers is not None:
+        if not 1 <= layers <= config.num_hidden_layers:
+            raise ConfigurationError(
+                f"the encoder can keep from 1 to {config.num_hidden_layers} layers, not {layers}"
+            )
+        config.num_hidden_layers = layers
     # ModernBERT would compile parts of itself on a GPU, and compiled parts cannot be exported.
     if hasattr(config, "reference_compile"):
         config.reference_compile = False

@@ -63,6 +63,8 @@ class WindowedTransformerEmbedder(TokenEmbedder):
     block_roles : `bool`, optional (default = `False`)
         Add a learned embedding of each word's kind of block, such as a heading, an item or a
         speaker's turn. It needs `word_shapes`.
+    layers : `int`, optional
+        Keep only this many of the encoder's lowest layers, which makes it faster.
     """
 
     def __init__(
@@ -79,13 +81,14 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         serialization_dir: str | None = None,
         pretrained: bool = True,
         block_roles: bool = False,
+        layers: int | None = None,
     ) -> None:
         super().__init__()
         if block_roles and not word_shapes:
             raise ConfigurationError("block_roles needs word_shapes")
         self.block_roles = block_roles
         self.transformer = load_transformer(
-            model_name, serialization_dir, attention_dropout, pretrained
+            model_name, serialization_dir, attention_dropout, pretrained, layers
         )
         self.window = checked_window(self.transformer, window, serialization_dir)
         self.transformer.requires_grad_(train_parameters)

@@ -1,8 +1,10 @@
+import shutil
 from itertools import accumulate
 
 import pytest
 import torch
 from allennlp.common.checks import ConfigurationError
+from transformers import BertConfig, BertModel
 
 from discourse_plugins.errors import ModelError
 from discourse_plugins.inputs.words import Words
@@ -82,3 +84,13 @@ def test_a_window_longer_than_the_encoder_reads_is_refused(tiny_encoder):
 def test_a_missing_encoder_is_named(tmp_path):
     with pytest.raises(ModelError, match=r"the encoder '.*absent' could not be loaded"):
         WindowedTransformerEmbedder(str(tmp_path / "absent"), serialization_dir=str(tmp_path))
+
+
+def test_only_the_lowest_layers_are_kept(tiny_encoder, tmp_path):
+    deep = BertModel(BertConfig.from_pretrained(tiny_encoder, num_hidden_layers=3))
+    shutil.copytree(tiny_encoder, tmp_path, dirs_exist_ok=True)
+    deep.save_pretrained(tmp_path)
+    kept = WindowedTransformerEmbedder(str(tmp_path), layers=2).transformer.encoder.layer
+    torch.testing.assert_close(kept.state_dict(), deep.encoder.layer[:2].state_dict())
+    with pytest.raises(ConfigurationError, match="from 1 to 3 layers, not 4"):
+        WindowedTransformerEmbedder(str(tmp_path), layers=4)

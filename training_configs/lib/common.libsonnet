@@ -21,7 +21,12 @@ local start_from(setup) = std.get(setup, 'start_from');
     },
   } + setup.reader,
 
-  encoder(setup):: { type: 'windowed_transformer', model_name: setup.encoder, window: setup.window },
+  encoder(setup):: {
+    type: 'windowed_transformer',
+    model_name: setup.encoder,
+    window: setup.window,
+    [if option(setup, 'encoder_layers') != null then 'layers']: setup.encoder_layers,
+  },
 
   // Word shapes show capitals and gaps, which an uncased encoder cannot see.
   shaped_encoder(setup):: self.encoder(setup) + setup.noise + { word_shapes: option(setup, 'word_shapes') },

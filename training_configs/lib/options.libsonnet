@@ -10,6 +10,8 @@
   // How often to save a checkpoint, beside the one at the end of each epoch.
   checkpoint_minutes: null,
   checkpoint_steps: null,
+  // Keep only this many of the encoder's lowest layers.
+  encoder_layers: null,
   // Whether the models that can see each word's capitals and the gap before it do.
   word_shapes: true,
   // How often the joint model and trees.libsonnet see a document tokenised, without its blocks, or

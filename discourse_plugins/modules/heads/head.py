@@ -32,6 +32,8 @@ class DocumentHead(nn.Module, Registrable):
     decoder_class: type[Decoder] | None = None
     metric: DocumentMetric | None = None
     needs_clusters = False
+    # Whether a run that starts from this model's export gets this head too.
+    is_inherited = True
 
     @property
     def layer(self) -> str | None:

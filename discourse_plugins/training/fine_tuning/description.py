@@ -35,7 +35,7 @@ def write_description(
     heads = {}
     for name, config in model.head_configs.items():
         head = cast(DocumentHead, model.heads[name])
-        if head.layer is None or model.layers[head.layer] is head:
+        if head.is_inherited and (head.layer is None or model.layers[head.layer] is head):
             state |= head.state_dict(prefix=f"{HEADS_PREFIX}{name}.")
             heads[name] = {
                 "config": config,

@@ -1,0 +1,1 @@
+"""Teaching a small model with what a larger one makes of unlabelled texts."""
