@@ -29,7 +29,7 @@ from discourse_plugins.runtime.manifest import (
 )
 from discourse_plugins.structures.document import Document
 from discourse_plugins.training.calibration import fit_calibration
-from discourse_plugins.training.export_checks import check_word_vectors
+from discourse_plugins.training.export_checks import SAMPLE_TEXT, check_word_vectors
 from discourse_plugins.training.fine_tuning.description import write_description
 from discourse_plugins.training.fine_tuning.weight_index import WeightIndex
 from discourse_plugins.training.onnx_graphs import WindowEncoder, write_graph
@@ -147,9 +147,11 @@ def _write_encoder(
         raise ModelError("only a model with one windowed_transformer embedder can be exported")
     (indexer,) = archive.validation_dataset_reader.token_indexers.values()
     indexer.tokenizer.backend_tokenizer.save(str(folder / model_folder.TOKENIZER), pretty=False)
-    # The same channels are large on any text, so random wordpieces serve to find them.
+    # Some activations are large on any wordpieces, and others only in real sentences.
     seeded = torch.Generator().manual_seed(0)
     ids = torch.randint(indexer.tokenizer.vocab_size, (embedder.window,), generator=seeded)
+    prose = indexer.tokenizer(SAMPLE_TEXT)["input_ids"][:-1][: len(ids) // 2]
+    ids[: len(prose)] = torch.tensor(prose)
     ids[[0, -1]] = embedder.edge_ids
     shapes = torch.randint(len(ROLES) * SHAPE_COUNT, ids.shape, generator=seeded)
     trials = [(ids[:length], shapes[:length]) for length in (3, len(ids) // 3, len(ids) - 1)]

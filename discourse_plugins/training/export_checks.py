@@ -19,7 +19,7 @@ from discourse_plugins.structures.document import Document
 
 # The largest error allowed, relative to the vectors' length. Unrelated vectors differ by about 1.4.
 _FLOAT32_LIMIT, _INT8_LIMIT = 1e-3, 0.5
-_TEXT = (
+SAMPLE_TEXT = (
     "The ferry didn't sail on Monday, because a storm had closed the harbour. Its captain, Ana "
     "Müller, told 120 waiting passengers that she would try again at dawn.\n\nAlthough some of "
     "them complained, most found rooms in the village. They ate well, slept badly and left early."
@@ -56,7 +56,7 @@ def check_word_vectors(archive: Archive, folder: Path, int8: bool) -> float:
     exported = ModelFolder(folder)
     encoder, found, expected = Encoder(exported), [], []
     for word_count in (5, 50, exported.manifest["encoder"]["window"]):
-        text = " ".join(islice(cycle(_TEXT.split(" ")), word_count))
+        text = " ".join(islice(cycle(SAMPLE_TEXT.split(" ")), word_count))
         document = Document(text, edus=[(0, len(text))])
         instance = reader.text_to_instance(document)
         reader.apply_token_indexers(instance)
