@@ -162,7 +162,7 @@ class ClusterDecoder(Decoder):
         anaphors = np.arange(remembered, len(mentions[0]), dtype=np.int64)
         candidates, link_scores = networks["antecedents"](*mentions, anaphors)
         candidates = candidates + len(self._chains.entities) - remembered
-        self._link(candidates, link_scores, spans + start)
+        self._link(candidates, link_scores - settings.get("link_threshold", 0), spans + start)
         self._memory = [array[-settings["max_distance"] :] for array in mentions]
         self._spans.append(spans + start)
 

@@ -187,13 +187,17 @@ def test_clusters_cross_passages_as_far_as_memory_reaches(max_distance, sizes, m
 
 
 @pytest.mark.parametrize(
-    ("groups", "expected"),
+    ("options", "expected"),
     [
-        ([], [["Ana", "her", "He", "She"]]),
-        ([["he"], ["she", "her"]], [["Ana", "her", "She"], ["Tom", "He"]]),
+        ({}, [["Ana", "her", "He", "She"]]),
+        ({"pronoun_groups": [["he"], ["she", "her"]]}, [["Ana", "her", "She"], ["Tom", "He"]]),
+        ({"link_threshold": 1.5}, [["Ana", "He", "She"]]),
+        ({"link_threshold": -1.5}, [["Ana", "Tom", "her", "He", "She"]]),
     ],
 )
-def test_a_pronoun_takes_its_best_antecedent_whose_chain_agrees(groups, expected):
+def test_a_pronoun_takes_its_best_antecedent_that_agrees_and_passes_the_threshold(
+    options, expected
+):
     document = Document("Ana Tom her He She", edus=[(0, 18)])
     # "He" prefers Ana to Tom, and "She" prefers "He" to "her".
     links = np.full((5, 5), -1.0)
@@ -203,7 +207,7 @@ def test_a_pronoun_takes_its_best_antecedent_whose_chain_agrees(groups, expected
         "mentions": lambda *arrays: (),
         "antecedents": lambda *arrays: (np.tile(np.arange(5), (5, 1)), links),
     }
-    settings = {"spans_per_word": 1, "max_distance": 8, "pronoun_groups": groups}
+    settings = {"spans_per_word": 1, "max_distance": 8, **options}
     words = Words(document.text)
     decoders = [ClusterDecoder(TrainedLayer(networks, settings), words, document)]
     result = analyse(document, words, [np.zeros((5, 1))], decoders)

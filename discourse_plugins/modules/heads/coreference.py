@@ -87,6 +87,9 @@ class CoreferenceHead(DocumentHead):
     possessive_endings : `bool`, optional (default = `False`)
         In a document with a `cluster_scope`, a mention takes in the "'s" after it. OntoNotes and
         OntoGUM mark mentions in that way, and LitBank and GAP do not.
+    link_threshold : `float`, optional (default = `0.0`)
+        In prediction, the score that an antecedent must pass. A lower one gives more links, and
+        suits a model whose scores a `pair_weight` has pushed down.
     """
 
     decoder_class = ClusterDecoder
@@ -111,6 +114,7 @@ class CoreferenceHead(DocumentHead):
         pair_weight: float = 0.0,
         whole_chains: bool = False,
         possessive_endings: bool = False,
+        link_threshold: float = 0.0,
     ) -> None:
         super().__init__()
         if whole_chains and pair_weight <= 0:
@@ -141,6 +145,7 @@ class CoreferenceHead(DocumentHead):
         self._pair_weight = pair_weight
         self._whole_chains = whole_chains
         self._possessive_endings = possessive_endings
+        self._link_threshold = link_threshold
         self.metric = CoreferenceMetric()
 
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
@@ -228,6 +233,7 @@ class CoreferenceHead(DocumentHead):
             "speakers": self._speakers,
             "quotations": self._quotations,
             "whole_chains": self._whole_chains,
+            "link_threshold": self._link_threshold,
         }
 
     def _traits(self, words: Words, blocks: Sequence[Block]) -> WordTraits:
