@@ -7,10 +7,11 @@ INSTALLED := .venv/.installed
 PLUGIN := --include-package discourse_plugins
 DEMO := runs/demo
 BUNDLED := discourse_plugins/runtime/bundled_model
+LARGE := models/large/discourse_plugins_large/model
 # AllenNLP says a great deal, so its output goes to a file, whose end is shown if it fails.
 LOGGED = >> $(DEMO)/log.txt 2>&1 || { tail -n 30 $(DEMO)/log.txt; exit 1; }
 
-.PHONY: demo test lint pytest wheel model setup
+.PHONY: demo test lint pytest wheel model large-model setup
 .NOTPARALLEL:
 
 demo: $(INSTALLED)
@@ -45,19 +46,31 @@ pytest: $(INSTALLED)
 wheel: $(INSTALLED)
 	python .ci/check_install.py
 
-# Trains on $GUM for hours, and then replaces the bundled model. A stopped run goes on.
-model: $(INSTALLED)
-	allennlp train training_configs/gum/joint.jsonnet -s runs/joint \
-	  $(if $(wildcard runs/joint/model_state_*),--recover,--force)
-	rm -rf runs/joint/exported
-	discourse export runs/joint/model.tar.gz -o runs/joint/exported
-	rm -rf $(BUNDLED) && mv runs/joint/exported $(BUNDLED)
+# Each of these trains for hours, and then replaces a shipped model. A stopped run goes on.
+# docs/model-card.md names the corpora that they need.
+model: runs/joint/.finished
+	$(call ship,runs/joint,$(BUNDLED))
+
+large-model: runs/large/.finished
+	$(call ship,runs/large,$(LARGE))
+
+# AllenNLP writes an archive for an interrupted run too, so another file marks a finished one.
+runs/%/.finished: | $(INSTALLED)
+	allennlp train training_configs/gum/$*.jsonnet -s $(@D) \
+	  $(if $(wildcard $(@D)/model_state_*),--recover,--force)
+	touch $@
+
+define ship
+	rm -rf $(1)/exported
+	discourse export $(1)/model.tar.gz -o $(1)/exported --calibrate "$(GUM)/dev"
+	rm -rf $(2) && mv $(1)/exported $(2)
+endef
 
 setup: $(INSTALLED)
 
-$(INSTALLED): setup.cfg
+$(INSTALLED): setup.cfg models/large/pyproject.toml
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --editable ".[train,dev]"
+	.venv/bin/pip install --quiet --editable ".[train,dev]" --editable models/large
 	.venv/bin/pip install --quiet --no-deps allennlp==2.10.1 allennlp-models==2.10.1
 	@# Without this folder, allennlp-models tries at each start to download data that nothing here uses.
 	mkdir -p .venv/nltk_data/tokenizers/punkt

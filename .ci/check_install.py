@@ -11,6 +11,7 @@ import configparser
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -88,6 +89,18 @@ def check_commands(discourse: Path) -> None:
         check(".[train]" in advice and "--no-deps" in advice, f"{command} says what to install")
 
 
+def check_large_model(environment: Path) -> None:
+    parse = [environment / "bin/discourse", "parse", "-", "--model", "large"]
+    advice = run(*parse, stdin=TEXT, status=1).stderr
+    check("pip install ./models/large" in advice, "the large model says how to get it")
+    # pip builds in the folder that it is given, so it gets a copy.
+    source = shutil.copytree(ROOT / "models/large", "large-source")
+    sizes = [file.stat().st_size / 1e6 for file in Path(source).glob("*/model/*")]
+    check(sum(sizes) <= 160 and max(sizes) < 95, "it has at most 160 MB, and no file of 95 MB")
+    run(environment / "bin/pip", "install", f"./{source}")
+    check(json.loads(run(*parse, stdin=TEXT).stdout).keys() >= LAYERS, "it installs and runs")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("requirements", nargs="*")
@@ -99,6 +112,8 @@ def main() -> None:
         if not (requirements := options.requirements):
             run(sys.executable, "-m", "build", "--outdir", "dist", ROOT)
             requirements = list(Path("dist").glob("*.whl"))
+            megabytes = max(file.stat().st_size for file in Path("dist").iterdir()) / 1e6
+            check(megabytes < 60, "neither the wheel nor the sdist has the large model")
         environment = Path(folder, "environment")
         run(options.python or sys.executable, "-m", "venv", environment)
         pins = lowest_versions() if options.lowest else []
@@ -110,6 +125,7 @@ def main() -> None:
             check(size < MAX_MEGABYTES, f"the whole environment is under {MAX_MEGABYTES} MB")
         check_contents(environment)
         check_commands(environment / "bin/discourse")
+        check_large_model(environment)
 
 
 if __name__ == "__main__":

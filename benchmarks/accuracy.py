@@ -9,7 +9,6 @@ With --archive, `allennlp predict` is given the same texts, to show what export 
 from __future__ import annotations
 
 import argparse
-import json
 import subprocess
 import sys
 import tempfile
@@ -19,7 +18,7 @@ from typing import Any
 
 from discourse_plugins.errors import DiscourseError
 from discourse_plugins.formats.corpora.any import read_corpus
-from discourse_plugins.formats.files import read_documents
+from discourse_plugins.formats.files import read_documents, write_document
 from discourse_plugins.scoring.confidences import OUTCOMES, calibration_error
 from discourse_plugins.scoring.report import score_documents
 from discourse_plugins.structures.document import Document
@@ -46,11 +45,11 @@ FIGURES = {
 GENRE_FIGURES = ("EDUs", "Span", "Full", "CoNLL")
 
 
-def predict(gold: list[Document], model: str | None, archive: str | None) -> dict[str, Any]:
-    """Each system's documents, from nothing but the texts."""
+def predict(inputs: list[Document], model: str | None, archive: str | None) -> dict[str, Any]:
+    """Each system's documents."""
     with tempfile.TemporaryDirectory() as folder:
         texts, output = Path(folder, "texts.jsonl"), Path(folder, "output.jsonl")
-        texts.write_text("".join(json.dumps({"id": d.id, "text": d.text}) + "\n" for d in gold))
+        texts.write_text("".join(map(write_document, inputs)), "utf-8")
         parse = [sys.executable, "-m", "discourse_plugins", "parse", texts]
         with output.open("wb") as file:
             subprocess.run(parse + (["--model", model] if model else []), stdout=file, check=True)
@@ -118,9 +117,12 @@ def main() -> None:
     parser.add_argument("--model", help="an exported model, in place of the bundled one")
     parser.add_argument("--archive", help="the archive that the model was exported from")
     parser.add_argument("--classes", choices=["gum", "rst-dt"], help="as in `discourse score`")
+    parser.add_argument("--blocks", action="store_true", help="give the gold blocks and speakers")
     arguments = parser.parse_args()
     gold = list(read_corpus(arguments.gold))
-    systems = predict(gold, arguments.model, arguments.archive)
+    given = ["blocks"] if arguments.blocks else []
+    inputs = [document.only(*given) for document in gold]
+    systems = predict(inputs, arguments.model, arguments.archive)
     print_overall(gold, systems, arguments.classes)
     print_genres(gold, systems["Exported"])
     if not arguments.classes:

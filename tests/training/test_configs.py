@@ -29,6 +29,7 @@ def test_every_config_builds_its_data_model_and_trainer(name, tiny_encoder, tmp_
         "PTB": "fixtures/pdtb3/treebank",
         "GLOVE": str(glove),
         "PCC": "fixtures/sample",
+        **{corpus: f"fixtures/{corpus.lower()}" for corpus in ("LITBANK", "GAP", "EWT")},
         "DISRPT": "fixtures/disrpt/eng.rst.sample",
     }
     config = without_random_split(with_resolver(name, tiny_encoder, variables=variables))

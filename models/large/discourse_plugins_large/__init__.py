@@ -1,0 +1,1 @@
+"""The files of the large model, which `discourse_plugins.load("large")` finds here."""
