@@ -120,8 +120,11 @@ def main() -> None:
     parser.add_argument("--blocks", action="store_true", help="give the gold blocks and speakers")
     arguments = parser.parse_args()
     gold = list(read_corpus(arguments.gold))
-    given = ["blocks"] if arguments.blocks else []
-    inputs = [document.only(*given) for document in gold]
+    inputs = [document.only() for document in gold]
+    if arguments.blocks:
+        inputs = [each.only("blocks") for each in read_corpus(arguments.gold, layers=["blocks"])]
+        if not any(each.blocks for each in inputs):
+            parser.error("--blocks needs a corpus that has them")
     systems = predict(inputs, arguments.model, arguments.archive)
     print_overall(gold, systems, arguments.classes)
     print_genres(gold, systems["Exported"])

@@ -42,7 +42,9 @@ def in_a_new_folder(tmp_path, monkeypatch):
 def networks_loaded(monkeypatch):
     loaded, load = Counter(), ModelFolder.network
     monkeypatch.setattr(
-        ModelFolder, "network", lambda self, name: loaded.update([name]) or load(self, name)
+        ModelFolder,
+        "network",
+        lambda self, name, *more: loaded.update([name]) or load(self, name, *more),
     )
     return loaded
 

@@ -153,8 +153,8 @@ def test_integers_of_32_bits_as_on_windows_give_the_same_analysis(monkeypatch):
     text = "Ana left early to catch her train. She was late, so she ran."
     wanted, load = discourse_plugins.load()(text), ModelFolder.network
 
-    def narrowed(folder, name):
-        network = load(folder, name)
+    def narrowed(*arguments):
+        network = load(*arguments)
         return lambda *arrays: network(
             *(each.astype("int32") if each.dtype.kind == "i" else each for each in arrays)
         )
