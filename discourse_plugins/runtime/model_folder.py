@@ -30,13 +30,14 @@ def part_file(name: str, number: int) -> str:
     return f"{name}.part{number}"
 
 
-def load_network(graph: bytes | Path, threads: int) -> Network:
+def load_network(graph: bytes | Path, threads: int, keeps_memory: bool = False) -> Network:
     """An ONNX graph, or its file, as a function of arrays that runs on this many threads."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
     # Every window has another length, so a plan of memory would never be used twice.
     options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = keeps_memory
     session = onnxruntime.InferenceSession(
         graph,
         options,
@@ -65,7 +66,8 @@ class ModelFolder:
         return b"".join(map(self._read_file, parts or [name]))
 
     def network(self, name: str, threads: int = 1) -> Network:
-        return load_network(self.read(name), threads)
+        # Keeping memory between calls is faster, but the heads' large peaks would add up.
+        return load_network(self.read(name), threads, keeps_memory=name == ENCODER)
 
     def layer(self, name: str) -> TrainedLayer:
         if name not in self._layers:
