@@ -102,6 +102,8 @@ class Chains:
             return True
         # Two names can be one person's, but only their own link can say so, and no pronoun between.
         is_linked = any(score > 0 and self._names[member] for member, score in scores.items())
+        # A transcript calls each speaker by one name, so there another name is another person.
+        is_linked = is_linked and not (mention.speaker or chain.speaker)
         return is_linked or any(mention.name <= each or each < mention.name for each in chain.names)
 
     def _note(self, mention: Mention, entity: int) -> None:

@@ -30,6 +30,10 @@ def chains(whole_chains, *steps):
         ([(name("ivo lund"), {}), (HE, {0: 3}), (name("lund"), {1: 2})], [0, 0, 0], [0, 0, 0]),
         ([(name("ivo lund"), {}), (HE, {0: 3}), (name("ken lund"), {1: 2})], [0] * 3, [0, 0, 2]),
         ([(name("robert"), {}), (HE, {0: 3}), (name("bob"), {1: 2, 0: 1})], [0] * 3, [0] * 3),
+        # Unless one of the two is a speaker's.
+        ([(name("ken"), {}), (name("ivo")._replace(speaker="ivo"), {0: 5})], [0, 0], [0, 1]),
+        ([(name("ivo")._replace(speaker="ivo"), {}), (name("ken"), {0: 5})], [0, 0], [0, 1]),
+        ([(name("ivo lund")._replace(speaker="i"), {}), (name("ivo"), {0: 5})], [0, 0], [0, 0]),
         # One member of the best chain is surely someone else.
         (
             [(NOUN, {}), (NOUN, {}), (HE, {1: 3}), (HE, {2: 2, 1: -9, 0: 1})],
