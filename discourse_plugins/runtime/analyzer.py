@@ -52,7 +52,7 @@ class Analyzer:
         self._cores: Callable[[], int] = lambda: threads
         # A shipped model and a hub's may lie in other folders on another machine.
         is_local = model is not None and os.path.isdir(model)
-        self._source = (self._folder.path if is_local else model, threads)
+        self._source = self._folder.path if is_local else model
         manifest = self._folder.manifest
         entries = manifest["layers"]
         self._decoders = {name: decoder_class(each["decoder"]) for name, each in entries.items()}
@@ -196,7 +196,7 @@ class Analyzer:
         return bundled(document, layers=["edus"])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _load_once, self._source
+        return _load_once, (self._source, self._threads)
 
     @cached_property
     def _encoder(self) -> Encoder:

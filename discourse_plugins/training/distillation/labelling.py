@@ -3,11 +3,11 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from multiprocessing import Pool
 from pathlib import Path
 
 import numpy as np
 
+from discourse_plugins.cli.workers import map_in_order
 from discourse_plugins.errors import InputError
 from discourse_plugins.formats.files import write_document
 from discourse_plugins.formats.text import remove_drafts, to_bytes, write_atomically
@@ -50,8 +50,7 @@ def label_texts(
         if text.text.strip() and int(digest := _digest(text.text), 16) < share * 16 ** len(digest)
     }
     left = [(file, text) for file, text in wanted.items() if not file.exists()]
-    with Pool(jobs) as pool:
-        yield from pool.imap_unordered(partial(_label, teacher, folder), left)
+    yield from map_in_order(partial(_label, teacher, folder), left, jobs)
 
 
 def _prepare(folder: Path, fingerprint: str) -> None:
@@ -88,7 +87,9 @@ class _Teacher(Analyzer):
 _load_teacher = cache(_Teacher)
 
 
-def _label(teacher: str, folder: Path, task: tuple[Path, Document]) -> Document:
+def _label(
+    teacher: str, folder: Path, task: tuple[Path, Document], progress: Progress | None
+) -> Document:
     file, text = task
     # The analysis is written last, so a text whose vectors were cut short is labelled again.
     write_atomically(file, write_document(_load_teacher(teacher, folder)(text)))
