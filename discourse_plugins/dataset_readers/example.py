@@ -12,6 +12,7 @@ from allennlp.data.fields import MetadataField, TextField
 from discourse_plugins.decoding.segments import NEW_SENTENCE, given_labels
 from discourse_plugins.inputs.languages import ENGLISH
 from discourse_plugins.inputs.words import Words
+from discourse_plugins.modules.imitation import Lesson
 from discourse_plugins.modules.wordpiece_indexer import DocumentTokens
 from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.layers import LAYERS
@@ -46,6 +47,7 @@ class Example:
     corpus: str | None = None
     weight: float = 1.0
     cache: dict[Any, Any] = field(default_factory=dict)  # results that a module reuses
+    lessons: dict[Any, Lesson] = field(default_factory=dict)  # by head, set by a student model
     given: Document = field(init=False)  # the layers that the model may see, set by the model
 
     @property

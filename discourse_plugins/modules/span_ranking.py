@@ -142,9 +142,18 @@ class AntecedentScorer(nn.Module):
         self.syntax = nn.Linear(PAIR_SYNTAX_DIM, hidden_size, bias=False) if syntax else None
 
     def forward(
-        self, vectors: Tensor, spellings: Tensor, where: Tensor, scores: Tensor, anaphors: Tensor
+        self,
+        vectors: Tensor,
+        spellings: Tensor,
+        where: Tensor,
+        scores: Tensor,
+        anaphors: Tensor,
+        candidates: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
-        """For the mentions numbered in `anaphors`, candidate antecedents and their scores."""
+        """For the mentions numbered in `anaphors`, candidate antecedents and their scores.
+
+        `candidates` are scored in place of those that the coarse score would pick.
+        """
         if self.syntax is not None:
             vectors, syntax = vectors.split([self.bilinear.in_features, MENTION_SYNTAX_DIM], dim=1)
         own = _rows(vectors, anaphors)
@@ -162,12 +171,15 @@ class AntecedentScorer(nn.Module):
             + _rows(self._distance_scores(), distances.clamp(0, self._max_distance + 1)).squeeze(-1)
             + (matches * (3 * self.coarse_matches).view(3, 1, 1)).sum(0)
         )
-        count = self._candidates if self.training else self._decoding_candidates
-        # Padding lets a text with few mentions take the same path as any other.
-        padded = nn.functional.pad(coarse, (0, count), value=2 * IMPOSSIBLE)
-        # shape: (anaphors, candidates)
-        coarse, candidates = padded.topk(count, dim=1)
-        candidates = torch.minimum(candidates, anaphors.unsqueeze(1))
+        if candidates is None:
+            count = self._candidates if self.training else self._decoding_candidates
+            # Padding lets a text with few mentions take the same path as any other.
+            padded = nn.functional.pad(coarse, (0, count), value=2 * IMPOSSIBLE)
+            # shape: (anaphors, candidates)
+            coarse, best = padded.topk(count, dim=1)
+            candidates = torch.minimum(best, anaphors.unsqueeze(1))
+        else:
+            coarse = coarse.gather(1, candidates)
 
         matches = matches.gather(2, candidates.expand(3, -1, -1)).permute(1, 2, 0)
         own_where, other_where = where.index_select(0, anaphors).unsqueeze(1), where[candidates]

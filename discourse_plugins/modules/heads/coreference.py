@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -15,6 +15,7 @@ from discourse_plugins.decoding.clusters import ClusterDecoder, WordTraits, best
 from discourse_plugins.inputs.words import Words
 from discourse_plugins.metrics.layers import CoreferenceMetric
 from discourse_plugins.modules.heads.head import DocumentHead, new_tensor
+from discourse_plugins.modules.imitation import Choices
 from discourse_plugins.modules.mention_syntax import syntax_targets
 from discourse_plugins.modules.span_ranking import (
     IMPOSSIBLE,
@@ -173,38 +174,76 @@ class CoreferenceHead(DocumentHead):
         if only_marked:
             ranked[gold.is_judged] = np.inf
         spans = best_spans(ranked, self._spans_per_word, floor=-np.inf)
-        cells = spans[:, 0] * self._max_width + spans[:, 1] - spans[:, 0] - 1
-        fingerprints = new_tensor(vectors, gold.traits.fingerprints(0, len(vectors)))
-        places = new_tensor(vectors, gold.traits.places(0, len(vectors)))
-        mentions = (
-            *self.mentions(vectors, fingerprints, places, new_tensor(vectors, spans)),
-            scores.flatten().index_select(0, new_tensor(vectors, cells)),
-        )
+        mentions = self._mentions(vectors, scores, gold, spans)
+        cells = self._cells(spans)
         entities = new_tensor(vectors, gold.entities.ravel()[cells])
         is_judged = new_tensor(vectors, gold.is_judged.ravel()[cells])
         is_candidate = is_judged if only_marked else torch.ones_like(is_judged)
-        for start in range(0, len(spans), _ANAPHORS_A_BLOCK):
-            block = slice(max(0, start - self._max_distance), start + _ANAPHORS_A_BLOCK)
-            in_reach = [array[block] for array in mentions]
-            losses = self._ranking_losses(
-                in_reach, entities[block], is_candidate[block], start - block.start
-            )
-            loss = loss + losses[is_judged[start : block.stop]].sum()
-        return loss / len(spans)
+        candidates, links = self._links(mentions)
+        losses = self._ranking_losses(candidates, links, entities, is_candidate)
+        loss = (loss + losses[is_judged].sum()) / len(spans)
+        if lesson := example.lessons.get(self):
+
+            def ask(head: Self, own: Tensor) -> Choices:
+                by_span = head.spans(own)
+                _, by_link = head._links(head._mentions(own, by_span[0], gold, spans), candidates)
+                return self._choices(by_span, by_link, gold)
+
+            loss = loss + lesson.loss(self._choices((scores, referring_scores), links, gold), ask)
+        return loss
+
+    def _cells(self, spans: np.ndarray) -> np.ndarray:
+        """Each span's place in a flattened array by first word and width."""
+        return spans[:, 0] * self._max_width + spans[:, 1] - spans[:, 0] - 1
+
+    def _mentions(
+        self, vectors: Tensor, scores: Tensor, gold: GoldSpans, spans: np.ndarray
+    ) -> tuple[Tensor, ...]:
+        """What the antecedent scorer needs to know of each span."""
+        fingerprints = new_tensor(vectors, gold.traits.fingerprints(0, len(vectors)))
+        places = new_tensor(vectors, gold.traits.places(0, len(vectors)))
+        return (
+            *self.mentions(vectors, fingerprints, places, new_tensor(vectors, spans)),
+            scores.flatten().index_select(0, new_tensor(vectors, self._cells(spans))),
+        )
+
+    def _links(
+        self, mentions: Sequence[Tensor], candidates: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """Each span's candidate antecedents and their scores. Blocks keep the memory linear."""
+        numbers = torch.arange(len(mentions[0]), device=mentions[0].device)
+        blocks = []
+        for start in range(0, len(numbers), _ANAPHORS_A_BLOCK):
+            first, end = max(0, start - self._max_distance), start + _ANAPHORS_A_BLOCK
+            given = None if candidates is None else candidates[start:end] - first
+            in_reach = (array[first:end] for array in mentions)
+            chosen, scores = self.antecedents(*in_reach, numbers[start:end] - first, given)
+            blocks.append((chosen + first, scores))
+        return torch.cat([block[0] for block in blocks]), torch.cat([block[1] for block in blocks])
+
+    def _choices(self, by_span: Sequence[Tensor], links: Tensor, gold: GoldSpans) -> Choices:
+        """Each span's two scores, each ranked span's antecedents, and each pair by itself."""
+        possible = new_tensor(links, gold.possible)
+        clustered, referring = (_against_zero(each[possible].unsqueeze(1)) for each in by_span)
+        spans_per_ranked = len(clustered) / len(links)
+        return [
+            (self._mention_weight * spans_per_ranked, clustered),
+            (self._singleton_weight * spans_per_ranked, referring),
+            (1, _against_zero(links)),
+            (self._pair_weight * links.size(1), _against_zero(links.unsqueeze(2))),
+        ]
 
     def _ranking_losses(
-        self, mentions: Sequence[Tensor], entities: Tensor, is_candidate: Tensor, first: int
+        self, candidates: Tensor, scores: Tensor, entities: Tensor, is_candidate: Tensor
     ) -> Tensor:
-        """For each span from `first` on, the negative log-probability of all its right
-        antecedents, or of having none where none is right, and the loss on its pairs."""
-        anaphors = torch.arange(first, len(entities), device=entities.device)
-        candidates, scores = self.antecedents(*mentions, anaphors)
+        """For each span, the negative log-probability of all its right antecedents, or of having
+        none where none is right, and the loss on its pairs."""
         scores = scores.masked_fill(~is_candidate[candidates], IMPOSSIBLE)
-        own = entities[first:].unsqueeze(1)
+        own = entities.unsqueeze(1)
         is_right = (entities[candidates] == own) & (own > 0) & (scores > IMPOSSIBLE / 2)
         pairs = nn.functional.softplus(torch.where(is_right, -scores, scores)).sum(1)
         is_right = torch.cat([~is_right.any(1, keepdim=True), is_right], dim=1)
-        scores = nn.functional.pad(scores, (1, 0))
+        scores = _against_zero(scores)
         ranking = scores.logsumexp(1) - scores.masked_fill(~is_right, -torch.inf).logsumexp(1)
         return ranking + self._pair_weight * pairs
 
@@ -258,6 +297,11 @@ class CoreferenceHead(DocumentHead):
         is_marked = refers | (entities > 0)
         is_judged = possible & is_marked if example.document.cluster_scope else possible
         return GoldSpans(traits, possible, entities, refers, is_judged)
+
+
+def _against_zero(scores: Tensor) -> Tensor:
+    """Logits with a first column of zeros, which stands for "no" or "none of these"."""
+    return nn.functional.pad(scores, (1, 0))
 
 
 def _is_owner(text: str, mention: Offsets) -> bool:

@@ -1,5 +1,6 @@
 """The head that learns every PDTB relation."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ from discourse_plugins.modules.heads.relation_targets import (
     relation_targets,
     tree_targets,
 )
+from discourse_plugins.modules.imitation import Choices
 from discourse_plugins.modules.relation_scorers import (
     CandidateScorer,
     CandidateStates,
@@ -113,12 +115,21 @@ class RelationHead(DocumentHead):
         targets, sides, labels = self.cached(example, self._targets)
         candidates = targets.candidates
         tags = connective_tags(candidates.connectives, len(vectors))
-        loss = _CONNECTIVE_WEIGHT * cross_entropy(self.connectives(vectors), tags)
+        connectives = self.connectives(vectors)
+        loss = _CONNECTIVE_WEIGHT * cross_entropy(connectives, tags)
         if not len(candidates):
             return loss
-        inputs = (new_tensor(vectors, array) for array in candidates.inputs)
+        inputs = [new_tensor(vectors, array) for array in candidates.inputs]
         states = self.candidates.states(vectors, *inputs)
-        loss = loss + self._candidate_loss(states, targets)
+        logits = self.candidates.logits(states)
+        loss = loss + self._candidate_loss(states, logits, targets)
+        if lesson := example.lessons.get(self):
+            loss = loss + lesson.loss(
+                _choices(connectives, logits, targets),
+                lambda head, own: _choices(
+                    head.connectives(own), head.candidates(own, *inputs), targets
+                ),
+            )
         if self.tree_labels is not None:
             tree_loss = 2 * cross_entropy(self.tree_sides(states.neighbours), sides)
             tree_loss = tree_loss + cross_entropy(self.tree_labels(states.relations), labels)
@@ -152,8 +163,10 @@ class RelationHead(DocumentHead):
             "tree_labels": {"relations": self._tree_labels},
         }
 
-    def _candidate_loss(self, states: CandidateStates, targets: RelationTargets) -> Tensor:
-        presence, roles, senses, types = self.candidates.logits(states)
+    def _candidate_loss(
+        self, states: CandidateStates, logits: Sequence[Tensor], targets: RelationTargets
+    ) -> Tensor:
+        presence, roles, senses, types = logits
         is_relation = targets.presence != 0
         legal, gold = (
             targets.candidates.legal_roles[is_relation],
@@ -179,3 +192,18 @@ class RelationHead(DocumentHead):
             example, self._reach, self._senses, self._types, self._has_explicit
         )
         return targets, *tree_targets(example, targets.candidates, self._tree_labels)
+
+
+def _choices(connectives: Tensor, logits: Sequence[Tensor], targets: RelationTargets) -> Choices:
+    """Every candidate's senses count, since the teacher's labels leave out doubtful relations.
+
+    Roles are left to the labels: their scores mean something only along a whole path.
+    """
+    presence, _, senses, _ = logits
+    is_implicit = new_tensor(presence, targets.presence != IGNORED)
+    return [
+        (_CONNECTIVE_WEIGHT, connectives),
+        (2, presence[is_implicit]),
+        (_IMPLICIT_SENSE_WEIGHT, senses[is_implicit]),
+        (_IMPLICIT_SENSE_WEIGHT, senses[~is_implicit]),
+    ]

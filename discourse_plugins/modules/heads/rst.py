@@ -26,6 +26,7 @@ from discourse_plugins.decoding.trees import TableScores, TreeDecoder, walk
 from discourse_plugins.errors import ModelError
 from discourse_plugins.metrics.layers import ParsevalMetric
 from discourse_plugins.modules.heads.head import (
+    IGNORED,
     DocumentHead,
     LabelRows,
     cross_entropy,
@@ -33,7 +34,9 @@ from discourse_plugins.modules.heads.head import (
     new_tensor,
     vocabulary_labels,
 )
+from discourse_plugins.modules.imitation import Choices
 from discourse_plugins.modules.node_encoders import NodeEncoder, NuclearEduEncoder
+from discourse_plugins.modules.span_ranking import IMPOSSIBLE
 from discourse_plugins.modules.state_scorer import StateScorer
 from discourse_plugins.structures.fine_labels import finest_labels
 from discourse_plugins.structures.layers.trees import RST_FINE_LABELS, RST_LABELS, RST_PAIR_LABELS
@@ -130,18 +133,20 @@ class RstHead(DocumentHead):
             targets = self._targets(
                 example, [*targets.states, *self._sampled_states(edus, example)]
             )
-        nodes = self.gated(
-            self.node_vectors(edus, targets.states), targets.states, vectors, example
-        )
-        actions, relations, hidden = self.scorer(nodes, new_tensor(edus, targets.features))
-        legal, best = (
-            actions.masked_fill(new_tensor(edus, ~allowed), -torch.inf).logsumexp(1)
-            for allowed in (targets.legal, targets.best)
-        )
-        loss = (legal - best).mean() + cross_entropy(relations, targets.labels)
-        if self.fine_scorer is not None:
-            fine_loss = cross_entropy(self.fine_scorer(hidden), targets.fine_labels)
-            loss = loss + self._fine_label_weight * fine_loss
+        choices = self._choices(edus, vectors, example, targets)
+        (_, actions), *labels = choices
+        best = actions.masked_fill(new_tensor(edus, ~targets.best), -torch.inf)
+        loss = (actions.logsumexp(1) - best.logsumexp(1)).mean()
+        wanted = (targets.labels, targets.fine_labels)
+        for (weight, logits), ids in zip(labels, wanted, strict=False):
+            loss = loss + weight * cross_entropy(logits, ids[targets.labels != IGNORED])
+        if lesson := example.lessons.get(self):
+            loss = loss + lesson.loss(
+                choices,
+                lambda head, own: head._choices(
+                    head._edu_vectors(own, example), own, example, targets
+                ),
+            )
         return loss
 
     def node_vectors(self, edus: Tensor, states: Sequence[State]) -> Tensor:
@@ -187,6 +192,22 @@ class RstHead(DocumentHead):
             "scorer.relation": {"relations": self._labels},
             "fine_scorer": {"relations": self._fine_labels},
         }
+
+    def _choices(
+        self, edus: Tensor, vectors: Tensor, example: Example, targets: StateTargets
+    ) -> Choices:
+        """Each state's actions. Where a state makes a gold node, its relations and fine ones."""
+        states = targets.states
+        nodes = self.gated(self.node_vectors(edus, states), states, vectors, example)
+        actions, relations, hidden = self.scorer(nodes, new_tensor(edus, targets.features))
+        is_node = new_tensor(edus, targets.labels != IGNORED)
+        choices = [
+            (1.0, actions.masked_fill(new_tensor(edus, ~targets.legal), IMPOSSIBLE)),
+            (1.0, relations[is_node]),
+        ]
+        if self.fine_scorer is not None:
+            choices.append((self._fine_label_weight, self.fine_scorer(hidden[is_node])))
+        return choices
 
     def _edu_vectors(self, vectors: Tensor, example: Example) -> Tensor:
         """Encode the EDUs a passage at a time, so that a BiLSTM sees what it sees in decoding."""

@@ -83,7 +83,10 @@ class SegmentationHead(DocumentHead):
         is_possible, weights = (new_tensor(vectors, array[1:]) for array in targets)
         logits = self.boundaries(vectors)
         losses = logits.logsumexp(1) - logits.masked_fill(~is_possible, -torch.inf).logsumexp(1)
-        return (weights * losses).mean()
+        loss = (weights * losses).mean()
+        if lesson := example.lessons.get(self):
+            loss = loss + lesson.loss([(1, logits)], lambda head, own: [(1, head.boundaries(own))])
+        return loss
 
     def score(self, example: Example, predicted: Document) -> None:
         assert self.metric

@@ -16,6 +16,7 @@ from discourse_plugins.modules.heads.head import (
     label_ids,
     vocabulary_labels,
 )
+from discourse_plugins.modules.imitation import Choices
 from discourse_plugins.structures.layers.syntax import word_tag_namespace
 
 
@@ -51,6 +52,8 @@ class WordTagHead(DocumentHead):
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
         targets = self.cached(example, self._targets)
         losses = [cross_entropy(self.scorers[name](vectors), targets[name]) for name in targets]
+        if self._tags and (lesson := example.lessons.get(self)):
+            return lesson.loss(self._choices(vectors), WordTagHead._choices)
         return sum(losses[1:], losses[0]) / len(losses) if losses else None
 
     def networks(self) -> dict[str, nn.Module]:
@@ -64,6 +67,9 @@ class WordTagHead(DocumentHead):
 
     def label_rows(self) -> LabelRows:
         return {f"scorers.{name}": {"tags": known} for name, known in self._tags.items()}
+
+    def _choices(self, vectors: Tensor) -> Choices:
+        return [(1 / len(self.scorers), scorer(vectors)) for scorer in self.scorers.values()]
 
     def _targets(self, example: Example) -> dict[str, np.ndarray]:
         """A corpus token's tag goes to the first of our words that it touches."""

@@ -43,7 +43,7 @@ def label_texts(
     jobs : `int`, optional (default = `1`)
         The number of processes.
     """
-    _prepare(folder, Analyzer(teacher).fingerprint)
+    _prepare(folder, teacher)
     wanted = {
         folder / DOCUMENTS / f"{digest}.jsonl": text.only("markup")
         for text in texts
@@ -53,17 +53,23 @@ def label_texts(
     yield from map_in_order(partial(_label, teacher, folder), left, jobs)
 
 
-def _prepare(folder: Path, fingerprint: str) -> None:
-    for name in (DOCUMENTS, VECTORS):
-        (folder / name).mkdir(parents=True, exist_ok=True)
-    record = folder / _FINGERPRINT
+def check_teacher(folder: Path, teacher: str) -> str:
+    """Refuse a folder that another teacher filled, and return this one's fingerprint."""
+    record, fingerprint = folder / _FINGERPRINT, Analyzer(teacher).fingerprint
     if record.exists() and record.read_text() != fingerprint:
         raise InputError(
             "this folder has the labels of another teacher",
             remedy="Delete it, or name another folder.",
             file=folder,
         )
-    write_atomically(record, fingerprint)
+    return fingerprint
+
+
+def _prepare(folder: Path, teacher: str) -> None:
+    fingerprint = check_teacher(folder, teacher)
+    for name in (DOCUMENTS, VECTORS):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    write_atomically(folder / _FINGERPRINT, fingerprint)
     remove_drafts(folder / DOCUMENTS)
 
 

@@ -7,23 +7,29 @@ from allennlp.common.checks import ConfigurationError
 from torch import Tensor
 
 from discourse_plugins.modules.heads.head import DocumentHead, LabelRows
+from discourse_plugins.training.fine_tuning.description import HEADS_PREFIX
+
+
+def weights_under(prefix: str, state: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {key.removeprefix(prefix): state[key] for key in state if key.startswith(prefix)}
 
 
 def load_head(
-    name: str, head: DocumentHead, trained: Mapping[str, Tensor], trained_rows: LabelRows
+    name: str, head: DocumentHead, weights: Mapping[str, Tensor], trained_rows: LabelRows
 ) -> None:
     """Load weights into a head, each label's row into the place that the label has now.
 
     # Parameters
 
     name : `str`
-        What messages call the head.
+        The head's name in the trained model.
     head : `DocumentHead`
-    trained : `Mapping[str, Tensor]`
-        The trained head's parameters by name.
+    weights : `Mapping[str, Tensor]`
+        The trained model's parameters by name.
     trained_rows : `LabelRows`
         The trained head's `label_rows()`.
     """
+    trained = weights_under(f"{HEADS_PREFIX}{name}.", weights)
     state, rows = head.state_dict(), head.label_rows()
     for key, fresh in state.items():
         owner = next((each for each in rows if f"{key}.".startswith(f"{each}.")), None)

@@ -16,8 +16,8 @@ from discourse_plugins.errors import ModelError
 from discourse_plugins.models.joint import JointModel
 from discourse_plugins.modules.heads.head import DocumentHead, vocabulary_labels
 from discourse_plugins.modules.pretrained import has_saved_weights
-from discourse_plugins.training.fine_tuning.description import ENCODER_PREFIX, HEADS_PREFIX
-from discourse_plugins.training.fine_tuning.label_rows import load_head
+from discourse_plugins.training.fine_tuning.description import ENCODER_PREFIX
+from discourse_plugins.training.fine_tuning.label_rows import load_head, weights_under
 from discourse_plugins.training.fine_tuning.source import Source
 
 logger = logging.getLogger(__name__)
@@ -166,15 +166,14 @@ class FineTunedModel(JointModel):
 
     def _load_weights(self, state: Mapping[str, Tensor]) -> None:
         try:
-            next(self.embedder.children()).load_state_dict(_under(ENCODER_PREFIX, state))
+            next(self.embedder.children()).load_state_dict(weights_under(ENCODER_PREFIX, state))
         except RuntimeError as error:
             raise ConfigurationError(
                 "the embedder must be one windowed_transformer, with the encoder, word_shapes "
                 "and block_roles of the model in start_from"
             ) from error
         for name, head in self._inherited.items():
-            trained = _under(f"{HEADS_PREFIX}{name}.", state)
-            load_head(name, self._head(name), trained, head["label_rows"])
+            load_head(name, self._head(name), state, head["label_rows"])
 
 
 def _layer(config: Mapping[str, Any]) -> str | None:
@@ -189,7 +188,3 @@ def _changed(config: Any, change: Any) -> Any:
     if change.get("type", config.get("type")) != config.get("type"):
         return change
     return config | {key: _changed(config.get(key), value) for key, value in change.items()}
-
-
-def _under(prefix: str, state: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    return {key.removeprefix(prefix): state[key] for key in state if key.startswith(prefix)}

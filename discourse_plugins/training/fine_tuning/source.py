@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from torch import Tensor
+from transformers import AutoConfig
 
 from discourse_plugins.errors import ModelError
 from discourse_plugins.models.attached import digest
@@ -47,6 +48,7 @@ class Source:
         # The encoder's config and tokenizer, as transformers reads them.
         self.encoder_files = str(kept)
         self.language: str = self._manifest["language"]
+        self.output_dim: int = AutoConfig.from_pretrained(kept).hidden_size
         self.window: int = self._manifest["encoder"]["window"]
         self.tokenisation: str = self._manifest["encoder"]["tokenisation"]
         self.word_shapes: bool = self._description["word_shapes"]
