@@ -1,5 +1,6 @@
 # `make demo` and `make test` each set up .venv first, which takes some minutes and 7 GB, once.
 PYTHON ?= python3
+JOBS ?= 2
 SHELL := bash
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
@@ -48,11 +49,25 @@ wheel: $(INSTALLED)
 
 # Each of these trains for hours, and then replaces a shipped model. A stopped run goes on.
 # docs/model-card.md names the corpora that they need.
-model: runs/joint/.finished
-	$(call ship,runs/joint,$(BUNDLED))
+model: runs/bundled/.finished
+	$(call ship,runs/bundled,$(BUNDLED))
 
 large-model: runs/large/.finished
 	$(call ship,runs/large,$(LARGE))
+
+# The bundled model learns from the large one's labels, and then from the annotated corpora.
+export LABELLED := runs/labelled
+export STUDENT := runs/student/exported
+runs/student/.finished: $(LABELLED)/.finished
+runs/bundled/.finished: $(STUDENT)/manifest.json
+
+$(LABELLED)/.finished: | $(INSTALLED)
+	python -m discourse_plugins.training.distillation "$${UNLABELLED:?name the folder of texts}"/*.jsonl \
+	  -o $(@D) --jobs $(JOBS)
+	touch $@
+
+$(STUDENT)/manifest.json: runs/student/.finished
+	discourse export runs/student/model.tar.gz -o $(@D) --float32
 
 # AllenNLP writes an archive for an interrupted run too, so another file marks a finished one.
 runs/%/.finished: | $(INSTALLED)

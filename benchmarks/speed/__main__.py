@@ -2,12 +2,13 @@
 
   dipo     raw text to every layer, against dipo's RST parser from gold EDUs, on GUM test
   encoder  the same, against one fp32 torch pass of the encoder
+  release  the same, against the code and the bundled model of an earlier commit
   start    `discourse parse` on one sentence, against importing torch and transformers' BERT
   long     `discourse parse` on one document of 500,000 words, against one of 50,000
   cores    `discourse parse --jobs 2` on two cores, against one job on one, on GUM test four times
   shared   the same, on one document of 50,000 words
 
-The first two leave out loading the model, on all sides. The others time whole commands.
+The first three leave out loading the model, on all sides. The others time whole commands.
 dipo is installed on first use, in an environment of its own under runs/.
 """
 
@@ -19,7 +20,9 @@ import subprocess
 import sys
 import tempfile
 import venv
+import zipfile
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from commands import CORES, Command, run_in_turn
@@ -31,16 +34,18 @@ from discourse_plugins.errors import DiscourseError
 HERE = Path(__file__).resolve().parent
 DIPO = HERE.parent.parent / "runs" / "dipo"
 BUNDLED_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+FIRST_RELEASE = "88d060a"
 MEASURES = {
     "dipo": ["ours", "dipo"],
     "encoder": ["ours", "bare encoder"],
+    "release": ["ours", "release"],
     "start": ["cold start", "import torch"],
     "long": ["short document", "long document"],
     "cores": ["one core", "two cores"],
     "shared": ["short document", "shared document"],
 }
 INPUTS = {
-    **dict.fromkeys(["ours", "dipo", "bare encoder"], "test"),
+    **dict.fromkeys(["ours", "dipo", "bare encoder", "release"], "test"),
     **dict.fromkeys(["one core", "two cores"], "many"),
     **dict.fromkeys(["short document", "shared document"], "short"),
     "long document": "long",
@@ -61,6 +66,7 @@ def all_sides(folder: Path, model: str | None, encoder: str) -> dict[str, Comman
         "ours": script(sys.executable, "side_ours.py", *([model] if model else [])),
         "dipo": script(DIPO / "bin" / "python", "side_dipo.py", encoder),
         "bare encoder": script(sys.executable, "side_encoder.py", encoder),
+        "release": replace(script(sys.executable, "side_ours.py"), package=folder / "release"),
         "cold start": parse("sentence", needs_warming=True),
         "import torch": Command([sys.executable, "-c", heavy_import], needs_warming=True),
         "short document": parse("short"),
@@ -81,6 +87,15 @@ def install_dipo() -> None:
         shutil.copyfile(wanted, installed)
 
 
+def unpack_release(commit: str, folder: Path) -> None:
+    archive = folder.with_suffix(".zip")
+    command = ["git", "archive", "--output", str(archive), commit, "discourse_plugins"]
+    if subprocess.run(command, cwd=HERE.parent.parent).returncode:
+        sys.exit(f"error: git could not unpack {commit}")
+    with zipfile.ZipFile(archive) as files:
+        files.extractall(folder)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "python benchmarks/speed",
@@ -93,6 +108,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--fraction", type=float, default=1, help="shrink the inputs, for a trial")
     parser.add_argument("--model", help="an exported model, in place of the bundled one")
     parser.add_argument("--encoder", help=f"the encoder of that model ({BUNDLED_ENCODER})")
+    parser.add_argument("--release", default=FIRST_RELEASE, help="the earlier commit (%(default)s)")
     arguments = parser.parse_args()
     if arguments.repeats < 1 or not 0 < arguments.fraction <= 1:
         parser.error("--repeats must be 1 or more, and --fraction above 0 and at most 1")
@@ -114,6 +130,8 @@ def main() -> None:
             sizes = apart.submit(write_inputs, arguments.gum, folder, arguments.fraction).result()
         if "dipo" in arguments.only:
             install_dipo()
+        if "release" in arguments.only:
+            unpack_release(arguments.release, folder / "release")
         sides = all_sides(folder, arguments.model, encoder)
         chosen = {side: sides[side] for measure in arguments.only for side in MEASURES[measure]}
         runs = run_in_turn(chosen, arguments.repeats)

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 CORES = sorted(os.sched_getaffinity(0))
 
@@ -37,6 +38,8 @@ class Command:
     cores: int = 1
     times_itself: bool = False
     needs_warming: bool = False
+    # A folder whose discourse_plugins is imported in place of the installed one.
+    package: Path | None = None
 
     def run(self) -> Run:
         words = [str(word) for word in self.words]
@@ -46,7 +49,7 @@ class Command:
                 words,
                 stdout=output,
                 stderr=errors,
-                env=_ENVIRONMENT,
+                env=_ENVIRONMENT | ({"PYTHONPATH": str(self.package)} if self.package else {}),
                 preexec_fn=lambda: os.sched_setaffinity(0, CORES[-self.cores :]),
             )
             _, status, usage = os.wait4(process.pid, 0)

@@ -15,6 +15,7 @@ Runs = dict[str, list[Run]]
 # Each ratio's measure, the quantity that it compares, its numerator and its denominator.
 RATIOS = [
     ("Words a second, against dipo", "seconds", "dipo", "ours"),
+    ("Words a second, against the earlier release", "seconds", "release", "ours"),
     ("Our time over the bare encoder's", "seconds", "ours", "bare encoder"),
     ("Cold start to a first result, over importing torch", "seconds", "cold start", "import torch"),
     ("The long document over the short one: time", "seconds", "long document", "short document"),

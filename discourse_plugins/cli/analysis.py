@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from discourse_plugins.cli.library_threads import limit_library_threads
 from discourse_plugins.cli.output import Output
 from discourse_plugins.cli.progress import ProgressBar
 from discourse_plugins.errors import DiscourseError, ModelError
@@ -26,13 +26,6 @@ from discourse_plugins.structures.relation_subsets import ALL, IMPLICIT_IN_SENTE
 if TYPE_CHECKING:
     from discourse_plugins.runtime.encoder import Progress
 
-# Read when the libraries load. Their threads would only take cores from the other --jobs.
-_LIBRARY_SETTINGS = {
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
-    "TOKENIZERS_PARALLELISM": "false",
-}
 # These are no analysis of the text, so --afresh keeps them.
 _ABOUT_THE_TEXT = ("markup", "meta")
 
@@ -115,8 +108,7 @@ class Analysis:
         useful_layers: Collection[str] | None = None,
         token_layers: Collection[str] = (),
     ) -> None:
-        for name, value in _LIBRARY_SETTINGS.items():
-            os.environ.setdefault(name, value)
+        limit_library_threads()
         from discourse_plugins.runtime.analyzer import Analyzer
         from discourse_plugins.runtime.locate import locate
 

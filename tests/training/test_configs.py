@@ -20,7 +20,8 @@ def without_random_split(value):
     return {key: without_random_split(item) for key, item in value.items() if key != "split"}
 
 
-@pytest.mark.parametrize("name", NAMES)
+# The bundled model's two stages need a teacher's labels, so test_distillation.py trains them.
+@pytest.mark.parametrize("name", [n for n in NAMES if n not in ("gum/student", "gum/bundled")])
 def test_every_config_builds_its_data_model_and_trainer(name, tiny_encoder, tmp_path, monkeypatch):
     train_attached_here(monkeypatch)
     glove = tmp_path / "glove.txt"

@@ -10,21 +10,23 @@ from allennlp.models.archival import load_archive
 import discourse_plugins
 from discourse_plugins.dataset_readers.augmentation import Form
 from discourse_plugins.dataset_readers.corpus import CorpusReader
+from discourse_plugins.decoding.analysis import analyse
 from discourse_plugins.errors import InputError, ModelError
 from discourse_plugins.formats.files import read_documents
+from discourse_plugins.modules.imitation import Lesson
 from discourse_plugins.structures.document import Document
 from discourse_plugins.training.distillation.head import TeacherVectorHead
 from discourse_plugins.training.distillation.labelling import label_texts, vectors_file
 from discourse_plugins.training.export import export_archive
-from tests.training_tools import ROOT, configured, decisions, sample, train
+from tests.training_tools import CORPORA, configured, decisions, sample, train
 
 TEXTS = [
     Document("# Tea\n\n- Warm the **pot**.\n- Pour it out.\n\n    code\n", markup="markdown"),
     Document("Maya: I lost my keys.\nOwen: I found them.\nMaya: Thank you.\n"),
-    Document("Ana left early\nto catch her train.  She missed it."),
+    Document("Ana left early\nto catch her train.  She missed it because the bus was late."),
 ]
 DIM = 384
-LIB = ROOT / "training_configs" / "lib"
+VARIABLES = CORPORA | {name: f"fixtures/{name.lower()}" for name in ("LITBANK", "GAP", "EWT")}
 
 
 @pytest.fixture(scope="module")
@@ -78,19 +80,82 @@ def test_missing_vectors_and_a_wrong_size_are_refused(labelled, tmp_path):
             TeacherVectorHead(8, str(folder)).loss(torch.zeros(len(example.words), 8), example)
 
 
-def test_a_student_can_be_trained_further_without_its_teacher(labelled, tiny_encoder, tmp_path):
-    def config(function, fields, *more):
-        setup = f"(import '{LIB}/setups.libsonnet').sample {{ {fields} }}"
-        arguments = ", ".join([setup, *map(repr, more)])
-        (tmp_path / "run.jsonnet").write_text(f"(import '{LIB}/{function}.libsonnet')({arguments})")
-        return configured(tmp_path / "run", tiny_encoder, {"dataset_reader.max_instances": 3})
-
-    own = shutil.copytree(labelled, tmp_path / "labelled")
-    archive = train(config("student", "", str(own), DIM), tmp_path / "student")
-    shutil.rmtree(own)
-    export_archive(archive, tmp_path / "exported", int8=False)
-    tuned = train(config("joint", f"start_from: '{tmp_path}/exported'"), tmp_path / "tuned")
-    assert set(load_archive(archive).model.heads) - set(load_archive(tuned).model.heads) == {
-        "teacher"
+def student_config(labelled, encoder, overrides=None):
+    changes = {
+        "model.teacher": "bundled",
+        "model.heads.teacher.teacher_dim": DIM,
+        "model.text_field_embedder.token_embedders.tokens.layers": 1,
+        "data_loader.corpora.generated.path": "generated:12",
+        "dataset_reader.max_instances": 2,
     }
+    variables = VARIABLES | {"LABELLED": str(labelled)}
+    return configured("gum/student", encoder, changes | (overrides or {}), variables)
+
+
+@pytest.fixture(scope="module")
+def student(labelled, tiny_encoder, tmp_path_factory):
+    """Its archive, trained on a copy of the labels that is then deleted."""
+    folder = tmp_path_factory.mktemp("student")
+    own = shutil.copytree(labelled, folder / "labelled")
+    archive = train(student_config(own, tiny_encoder), folder / "run")
+    shutil.rmtree(own)
+    return archive
+
+
+def test_the_imitation_loss_is_the_weighted_mean_divergence():
+    taught = torch.tensor([[0.5, 0.5], [0.9, 0.1]]).log()
+    own = torch.tensor([[0.5, 0.5], [0.5, 0.5]]).log()
+    lesson = Lesson(None, taught, weight=2, temperature=1)
+    divergence = 0.9 * np.log(0.9 / 0.5) + 0.1 * np.log(0.1 / 0.5)
+    loss = lesson.loss([(3, own)], lambda _, vectors: [(3, vectors)])
+    assert loss.item() == pytest.approx(2 * 3 * divergence / 2)
+
+
+@pytest.mark.parametrize("name", ["segmentation", "rst", "relations", "coreference", "syntax"])
+def test_a_head_adds_a_loss_only_where_it_differs_from_its_teacher(name, student, labelled):
+    head = load_archive(student).model.heads[name].eval()
+    example = max(examples(labelled, None), key=lambda each: len(each.document.relations))
+    seeded = torch.Generator().manual_seed(0)
+    vectors, others = torch.randn(2, len(example.words), 16, generator=seeded)
+
+    def loss(taught, weight):
+        example.lessons = {head: Lesson(head, taught, weight, temperature=2)}
+        return head.loss(vectors, example).item()
+
+    alone = loss(others, 0)
+    assert loss(vectors, 1) == pytest.approx(alone, abs=1e-4)
+    assert loss(others, 1) > alone + 1e-3
+
+
+def test_the_teachers_heads_give_its_labels_in_the_students_order(student, labelled):
+    model = load_archive(student, overrides={"model.labelled": str(labelled)}).model
+    example = next(each for each in examples(labelled, None) if "train" in each.document.text)
+    document = example.document
+    vectors = np.load(vectors_file(labelled, document.text)).astype(np.float32)
+    head = model._teacher_heads["rst"]
+    given = document.only("sentences", "edus", "blocks")
+    decoder = head.decoder(torch.tensor(vectors), example.words, given)
+    predicted = analyse(given, example.words, [vectors], [decoder])
+    known = head.settings()["labels"]
+    wanted = {node.span: node.relation for node in document.rst if node.relation in known}
+    assert wanted and wanted.items() <= {(node.span, node.relation) for node in predicted.rst}
+
+
+def test_a_student_refuses_the_labels_of_another_teacher(labelled, tiny_encoder, tmp_path):
+    own = shutil.copytree(labelled, tmp_path / "labelled")
+    (own / "teacher.txt").write_text("another")
+    with pytest.raises(InputError, match="another teacher"):
+        train(student_config(own, tiny_encoder), tmp_path / "run")
+
+
+def test_a_student_can_be_trained_further_without_its_teacher(student, tiny_encoder, tmp_path):
+    export_archive(student, tmp_path / "exported", int8=False)
+    smaller = {
+        "data_loader.corpora.generated.path": "generated:12",
+        "dataset_reader.max_instances": 2,
+    }
+    variables = VARIABLES | {"STUDENT": str(tmp_path / "exported")}
+    tuned = train(configured("gum/bundled", tiny_encoder, smaller, variables), tmp_path / "tuned")
+    heads, kept = (set(load_archive(each).model.heads) for each in (student, tuned))
+    assert heads - kept == {"teacher"}
     assert discourse_plugins.load(tmp_path / "exported")(sample("dev")[0].text).has("rst")

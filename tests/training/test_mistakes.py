@@ -43,6 +43,7 @@ def test_a_misspelt_key_is_refused_with_the_key_that_it_resembles(field, value, 
     "expression, remedy",
     [
         ("rst.nocoref(setups.sample { start_from: 'bundled' })", "Use joint"),
+        ("rst.nocoref(setups.sample { start_from: 'a', encoder_layers: 4 })", "all its layers"),
         ("rst.nocoref(setups.sample { epochs: 4 })", "Write `epochs(proposed):: 4`"),
         ("rst.nocoref(setups.sample { language: 'English' })", "such as 'en'"),
         ("rst.nocoref(setups.sample { corpora: { a: 'a.jsonl' } })", "{ path: 'folder' }"),

@@ -1,4 +1,4 @@
-// The bundled model: every layer from raw text, on the deepest encoder that fits in 50 MB as int8.
+// Every layer from raw text, learnt from GUM alone.
 local setups = import '../lib/setups.libsonnet';
 local joint = import '../lib/joint.libsonnet';
 

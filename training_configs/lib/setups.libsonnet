@@ -31,6 +31,8 @@ local checks = {
          'the setup has a value for `epochs`, which is a function. Write `epochs(proposed):: %s`.' % [self.epochs],
   assert self.language == null || std.length(std.split(std.strReplace(self.language, '_', '-'), '-')[0]) <= 3 :
          "the setup has the language '%s', which is not a code. Use one such as 'en' or 'pt-BR'." % self.language,
+  assert self.start_from == null || self.encoder_layers == null :
+         'the setup has `encoder_layers`, but the model in `start_from` keeps all its layers. Leave it out.',
   assert std.all(std.map(std.isObject, std.objectValues(self.corpora))) :
          "the setup has a corpus that is not an object. Write `corpora: { name: { path: 'folder' } }`.",
 };

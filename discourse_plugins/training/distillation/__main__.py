@@ -6,9 +6,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from discourse_plugins.cli.library_threads import limit_library_threads
 from discourse_plugins.errors import DiscourseError
-from discourse_plugins.formats.files import read_documents
-from discourse_plugins.training.distillation.labelling import label_texts
 
 
 def main() -> None:
@@ -21,6 +20,10 @@ def main() -> None:
     given = parser.parse_args()
     if not 0 < given.share <= 1 or given.jobs < 1:
         parser.error("--share must be above 0 and at most 1, and --jobs 1 or more")
+    limit_library_threads()
+    from discourse_plugins.formats.files import read_documents
+    from discourse_plugins.training.distillation.labelling import label_texts
+
     texts = (text for path in given.texts for text in read_documents(path))
     try:
         labelled = label_texts(texts, given.model, given.folder, given.share, given.jobs)

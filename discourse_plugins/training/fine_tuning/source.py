@@ -14,7 +14,7 @@ from discourse_plugins.errors import ModelError
 from discourse_plugins.models.attached import digest
 from discourse_plugins.modules.heads.head import DocumentHead
 from discourse_plugins.modules.pretrained import ENCODERS_FOLDER, keep_folder
-from discourse_plugins.runtime.locate import BUNDLED, locate
+from discourse_plugins.runtime.locate import locate
 from discourse_plugins.runtime.model_folder import TOKENIZER, ModelFolder
 from discourse_plugins.training.fine_tuning.description import DESCRIPTION, SPECIAL_TOKENS
 from discourse_plugins.training.fine_tuning.weight_index import read_weights
@@ -91,15 +91,11 @@ class Source:
 def _open(name: str) -> ModelFolder:
     exported = ModelFolder(locate(name))
     if DESCRIPTION not in exported.manifest["checksums"]:
-        remedy = (
-            "Start from a model that this release exported"
-            if exported.path == BUNDLED
-            else "Export its archive again with `discourse export`"
-        )
         raise ModelError(
             f"the model {name!r} was exported by an earlier release, which left out what "
             "training needs",
-            remedy=f"{remedy}, or leave out `start_from` to train from a pretrained encoder.",
+            remedy="Export its archive again with `discourse export`, or leave out `start_from` "
+            "to train from a pretrained encoder.",
         )
     return exported
 
