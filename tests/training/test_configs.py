@@ -7,6 +7,8 @@ from tests.training_tools import CORPORA, ROOT, train, train_attached_here, with
 
 FOLDER = ROOT / "training_configs"
 NAMES = sorted(str(path.relative_to(FOLDER).with_suffix("")) for path in FOLDER.rglob("*.jsonnet"))
+# These need a teacher's labels, so test_distillation.py runs them.
+DISTILLED = ("gum/student", "gum/student_trial", "gum/bundled")
 
 
 def evaluated(name, **variables):
@@ -20,8 +22,7 @@ def without_random_split(value):
     return {key: without_random_split(item) for key, item in value.items() if key != "split"}
 
 
-# The bundled model's two stages need a teacher's labels, so test_distillation.py trains them.
-@pytest.mark.parametrize("name", [n for n in NAMES if n not in ("gum/student", "gum/bundled")])
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in DISTILLED])
 def test_every_config_builds_its_data_model_and_trainer(name, tiny_encoder, tmp_path, monkeypatch):
     train_attached_here(monkeypatch)
     glove = tmp_path / "glove.txt"

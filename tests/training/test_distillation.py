@@ -148,6 +148,13 @@ def test_a_student_refuses_the_labels_of_another_teacher(labelled, tiny_encoder,
         train(student_config(own, tiny_encoder), tmp_path / "run")
 
 
+def test_a_trial_has_the_layers_asked_for_and_no_other_corpus(labelled, tiny_encoder):
+    variables = CORPORA | {"LABELLED": str(labelled), "LAYERS": "6"}
+    config = configured("gum/student_trial", tiny_encoder, variables=variables)
+    assert config["model"]["text_field_embedder"]["token_embedders"]["tokens"]["layers"] == 6
+    assert set(config["data_loader"]["corpora"]) == {"main", "labelled"}
+
+
 def test_a_student_can_be_trained_further_without_its_teacher(student, tiny_encoder, tmp_path):
     export_archive(student, tmp_path / "exported", int8=False)
     smaller = {

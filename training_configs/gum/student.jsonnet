@@ -18,6 +18,10 @@ student(setups.mixed {
   },
   checkpoint_minutes: 15,
 }, std.extVar('LABELLED')) {
-  // Fewer sampled parses and candidates make the pass faster.
-  model+: { heads+: { rst+: { exploration: 0.4 }, coreference+: { candidates: 16 } } },
+  model+: {
+    // At full weight, the teacher's probabilities help coreference but cost explicit relations.
+    imitation_weight: 0.5,
+    // Fewer sampled parses and candidates make the pass faster.
+    heads+: { rst+: { exploration: 0.4 }, coreference+: { candidates: 16 } },
+  },
 }
