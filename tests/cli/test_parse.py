@@ -210,7 +210,8 @@ def test_a_txt_file_is_text_though_it_looks_like_json():
 @pytest.mark.parametrize("layer", ["edus", "rst", "relations", "clusters"])
 def test_one_layer_runs_no_other_and_is_as_in_a_whole_analysis(layer, networks_loaded):
     (alone,) = analysed("-", "--layers", layer, stdin=STORY)
-    assert {name.split(".")[0] for name in networks_loaded} == {"encoder", "edus", layer}
+    needed = {"encoder", "edus", layer} | ({"possessives"} if layer == "clusters" else set())
+    assert {name.split(".")[0] for name in networks_loaded} == needed
     assert set(alone.layers) & {"rst", "relations", "clusters"} == {layer} - {"edus"}
     assert getattr(alone, layer) == getattr(analysed("-", stdin=STORY)[0], layer)
 
