@@ -5,7 +5,7 @@ local student = import '../lib/student.libsonnet';
 
 student(setups.mixed {
   encoder: 'sentence-transformers/all-MiniLM-L12-v2',
-  // With all twelve layers, the model would be slower than its first release.
+  // Two layers fewer pay for the time that the relations' head takes.
   encoder_layers: 10,
   // No text is seen twice, so none can be learnt by heart.
   noise: { window_jitter: 0.3, train_embeddings: false },
