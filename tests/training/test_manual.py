@@ -59,7 +59,7 @@ def test_the_examples_run(clone, capsys):
 
 def test_the_example_of_fine_tuning_runs(clone, tiny_encoder, monkeypatch):
     export_archive(trained("segmenter", tiny_encoder), Path("shipped"))
-    monkeypatch.setattr("discourse_plugins.runtime.locate._large_model", Path("shipped").absolute)
+    monkeypatch.setattr("discourse_plugins.runtime.locate.BUNDLED", Path("shipped").absolute())
     run_examples((ROOT / "docs" / "fine-tuning.md").read_text("utf-8"))
     # The layers that the shipped model lacks have been given heads.
     found = [each.has("edus", "rst", "clusters") for each in read_documents("analyses")]

@@ -43,6 +43,7 @@ from discourse_plugins.structures.relation_subsets import ALL_RELATIONS
 
 # Few words are in a connective, so the mean loss over words is small beside the other losses.
 _CONNECTIVE_WEIGHT = 10.0
+_PRESENCE_WEIGHT = 2.0
 _ROLE_WEIGHT = 2.0
 # Implicit senses are few and hard, so at full weight the encoder learns them by heart.
 _IMPLICIT_SENSE_WEIGHT = 0.4
@@ -181,7 +182,7 @@ class RelationHead(DocumentHead):
         weights = np.where(targets.candidates.kinds == EXPLICIT, 1, _IMPLICIT_SENSE_WEIGHT)
         of_senses = -new_tensor(senses, weights[has_sense]).float() * right.logsumexp(1)
         return (
-            2 * cross_entropy(presence, targets.presence)
+            _PRESENCE_WEIGHT * cross_entropy(presence, targets.presence)
             + _ROLE_WEIGHT * cross_entropy(states.role_logits, targets.roles)
             + (of_roles.sum() + of_senses.sum()) / max(1, len(of_roles))
             + _TYPE_WEIGHT * cross_entropy(types, targets.types)
@@ -203,7 +204,7 @@ def _choices(connectives: Tensor, logits: Sequence[Tensor], targets: RelationTar
     is_implicit = new_tensor(presence, targets.presence != IGNORED)
     return [
         (_CONNECTIVE_WEIGHT, connectives),
-        (2, presence[is_implicit]),
+        (_PRESENCE_WEIGHT, presence[is_implicit]),
         (_IMPLICIT_SENSE_WEIGHT, senses[is_implicit]),
         (_IMPLICIT_SENSE_WEIGHT, senses[~is_implicit]),
     ]

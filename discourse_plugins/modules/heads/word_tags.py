@@ -50,10 +50,10 @@ class WordTagHead(DocumentHead):
         return ("word_tags",)
 
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
-        targets = self.cached(example, self._targets)
-        losses = [cross_entropy(self.scorers[name](vectors), targets[name]) for name in targets]
         if self._tags and (lesson := example.lessons.get(self)):
             return lesson.loss(self._choices(vectors), WordTagHead._choices)
+        targets = self.cached(example, self._targets)
+        losses = [cross_entropy(self.scorers[name](vectors), targets[name]) for name in targets]
         return sum(losses[1:], losses[0]) / len(losses) if losses else None
 
     def networks(self) -> dict[str, nn.Module]:
