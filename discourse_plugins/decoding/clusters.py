@@ -14,6 +14,7 @@ import numpy as np
 from discourse_plugins.decoding.blocks import unread_words
 from discourse_plugins.decoding.chains import Chains, Mention
 from discourse_plugins.decoding.decoder import Decoder, register_decoder
+from discourse_plugins.decoding.mention_edges import MentionEdges
 from discourse_plugins.decoding.passages import Passage, TrainedLayer
 from discourse_plugins.decoding.speakers import second_persons, speaker_mentions
 from discourse_plugins.inputs.block_roles import word_speakers
@@ -119,6 +120,7 @@ class ClusterDecoder(Decoder):
             document.blocks if knows_speakers else None,
             trained.settings.get("quotations", False),
         )
+        self._edges = MentionEdges(words, trained.settings.get("paired_marks", False))
         self._memory: list[np.ndarray] = []
         self._spans: list[np.ndarray] = []
         self._chains = Chains(trained.settings.get("whole_chains", False))
@@ -142,6 +144,7 @@ class ClusterDecoder(Decoder):
         end = start + len(vectors)
         scores = networks["spans"](vectors)[0]
         is_possible = self._traits.possible_spans(start, end, scores.shape[1])
+        is_possible &= self._edges.allowed(start, end, scores.shape[1])
         scores = np.where(is_possible & ~self._is_unread[start:end, None], scores, -np.inf)
         spans = best_spans(scores, settings["spans_per_word"], MENTION_FLOOR)
         spans = self._with_speakers(spans, start, scores)

@@ -31,6 +31,7 @@ function(setup, epochs=12) common.training(setup, epochs, ['+edu_f1', '+span', '
         whole_chains: true,
         decoding_candidates: 12,
         possessive_endings: true,
+        paired_marks: true,
       },
       syntax: { type: 'word_tags', names: ['xpos', 'deprel', 'head'], possessives: true },
     },

@@ -91,6 +91,8 @@ class CoreferenceHead(DocumentHead):
     link_threshold : `float`, optional (default = `0.0`)
         In prediction, the score that an antecedent must pass. A lower one gives more links, and
         suits a model whose scores a `pair_weight` has pushed down.
+    paired_marks : `bool`, optional (default = `False`)
+        In prediction, no mention has half a pair of brackets or quotation marks.
     """
 
     decoder_class = ClusterDecoder
@@ -116,6 +118,7 @@ class CoreferenceHead(DocumentHead):
         whole_chains: bool = False,
         possessive_endings: bool = False,
         link_threshold: float = 0.0,
+        paired_marks: bool = False,
     ) -> None:
         super().__init__()
         if whole_chains and pair_weight <= 0:
@@ -147,6 +150,7 @@ class CoreferenceHead(DocumentHead):
         self._whole_chains = whole_chains
         self._possessive_endings = possessive_endings
         self._link_threshold = link_threshold
+        self._paired_marks = paired_marks
         self.metric = CoreferenceMetric()
 
     def loss(self, vectors: Tensor, example: Example) -> Tensor | None:
@@ -273,6 +277,7 @@ class CoreferenceHead(DocumentHead):
             "quotations": self._quotations,
             "whole_chains": self._whole_chains,
             "link_threshold": self._link_threshold,
+            "paired_marks": self._paired_marks,
         }
 
     def _traits(self, words: Words, blocks: Sequence[Block]) -> WordTraits:
