@@ -47,13 +47,18 @@ def analyse(
     for passage in segmenter.passages(vectors):
         for decoder in decoders:
             decoder.read(passage)
+    # A new Document checks all its layers again, so layers wait until a decoder requires them.
+    added: dict[str, Any] = {}
     for decoder in _requirements_first(decoders):
-        layers: dict[str, Any] = decoder.finish(document)
+        if not added.keys().isdisjoint(decoder.requires):
+            document, added = document.replace(**added), {}
+        layers = decoder.finish(document)
         # The decoder's confidences say nothing about a layer that the user gave.
-        given = {name for name in layers if {name, LAYERS[name].describes} & {*document.layers}}
-        if added := {name: layers[name] for name in layers if name not in given}:
-            document = document.replace(**added)
-    return document
+        present = {*document.layers, *added}
+        added |= {
+            name: layers[name] for name in layers if not {name, LAYERS[name].describes} & present
+        }
+    return document.replace(**added) if added else document
 
 
 def _requirements_first(decoders: Sequence[Decoder]) -> Iterable[Decoder]:

@@ -6,6 +6,7 @@ many others to be right as well. A logistic regression for each layer corrects t
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -43,7 +44,7 @@ def chances(features: Any, weights: Any) -> np.ndarray:
 def _logs(confidence: float | None) -> list[float]:
     """The logs of a confidence and of its complement, as in beta calibration."""
     clipped = min(max(confidence or 0, _LEAST), 1 - _LEAST)
-    return [np.log(clipped), np.log(1 - clipped)]
+    return [math.log(clipped), math.log(1 - clipped)]
 
 
 def _node_features(document: Document) -> list[list[float]]:
@@ -59,7 +60,7 @@ def _node_features(document: Document) -> list[list[float]]:
         rows[node.span] = [
             *own,
             totals[node.span] / (end - first - 1),
-            np.log(end - first),
+            math.log(end - first),
             sentences[first] != sentences[end - 1],
             end - first == len(sentences),
         ]
@@ -79,7 +80,7 @@ def _relation_features(document: Document) -> list[list[float]]:
 
 def _link_features(document: Document) -> list[list[float]]:
     return [
-        [*_logs(confidences[number]), np.log(number), np.log(len(cluster[number].text))]
+        [*_logs(confidences[number]), math.log(number), math.log(len(cluster[number].text))]
         for cluster, confidences in zip(
             document.clusters, document.cluster_confidences, strict=False
         )

@@ -20,6 +20,7 @@ import numpy as np
 from discourse_plugins.decoding.clause_relations import ARG1, ARG2, OUTSIDE
 from discourse_plugins.decoding.connectives import Connective
 from discourse_plugins.inputs.words import Words
+from discourse_plugins.structures.span import Offsets
 
 EXPLICIT, WITHIN, BETWEEN = KINDS = range(3)
 
@@ -103,12 +104,21 @@ class Candidates:
         legal[self.is_padding | (self._sizes == 0)] = True, False, False
         return legal
 
-    def argument_words(self, row: int, clauses: np.ndarray) -> np.ndarray:
-        """The words of some clauses, without the connective of the candidate in `row`."""
-        members = np.concatenate([np.arange(*clause) for clause in self.clauses[clauses]])
-        for start, end in self.connectives[row] if self.kinds[row] == EXPLICIT else ():
-            members = members[(members < start) | (members >= end)]
-        return members
+    def argument_ranges(self, row: int, clauses: np.ndarray) -> list[Offsets]:
+        """The runs of words in some clauses, without the connective of the candidate in `row`."""
+        ranges: list[Offsets] = []
+        for first, end in self.clauses[clauses].tolist():
+            if ranges and ranges[-1][1] == first:
+                first = ranges.pop()[0]
+            ranges.append((first, end))
+        for cut, resumed in self.connectives[row] if self.kinds[row] == EXPLICIT else ():
+            ranges = [
+                part
+                for first, end in ranges
+                for part in ((first, min(end, cut)), (max(first, resumed), end))
+                if part[0] < part[1]
+            ]
+        return ranges
 
     @cached_property
     def _sentences_apart(self) -> np.ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,13 +31,20 @@ def best_sense(logits: np.ndarray, senses: Sequence[str]) -> tuple[str, str | No
 
     `senses` are at the finest level that the corpus gave, so a Level-2 sense is the sum of several.
     """
-    probabilities = dict(zip(senses, softmax(logits).tolist(), strict=True))
-    totals: dict[str, float] = {}
-    for sense, probability in probabilities.items():
-        totals[level2(sense)] = totals.get(level2(sense), 0.0) + probability
-    best = max(totals, key=totals.__getitem__)
-    finer = [sense for sense in senses if sense.startswith(f"{best}.")]
-    return best, max(finer, key=probabilities.__getitem__, default=None), totals[best]
+    probabilities = softmax(logits)
+    coarse, groups, finer = _sense_hierarchy(tuple(senses))
+    totals = np.bincount(groups, probabilities)
+    best = totals.argmax()
+    fine = max(finer[best], key=probabilities.__getitem__, default=None)
+    return coarse[best], None if fine is None else senses[fine], float(totals[best])
+
+
+@lru_cache(maxsize=8)
+def _sense_hierarchy(senses: tuple[str, ...]) -> tuple[list[str], np.ndarray, list[list[int]]]:
+    """The Level-2 senses, each sense's number among them, and the Level-3 senses under each."""
+    coarse = list(dict.fromkeys(map(level2, senses)))
+    finer = [[i for i, each in enumerate(senses) if each.startswith(f"{one}.")] for one in coarse]
+    return coarse, np.array([coarse.index(level2(sense)) for sense in senses]), finer
 
 
 @register_decoder
@@ -138,10 +146,8 @@ class AllRelationsDecoder(Decoder):
     def _argument(
         self, candidates: Candidates, row: int, is_member: np.ndarray, start: int
     ) -> tuple[Span, ...]:
-        members = candidates.argument_words(row, candidates.neighbours[row, is_member])
         pieces: list[Offsets] = []
-        for run in np.split(members, np.flatnonzero(np.diff(members) > 1) + 1):
-            first, end = int(run[0]), int(run[-1]) + 1
+        for first, end in candidates.argument_ranges(row, candidates.neighbours[row, is_member]):
             if pieces and not candidates.is_wordlike[pieces[-1][1] : first].any():
                 pieces[-1] = pieces[-1][0], end  # punctuation alone makes no gap
             elif candidates.is_wordlike[first:end].any():
@@ -152,5 +158,5 @@ class AllRelationsDecoder(Decoder):
         return self._spans(pieces, start)
 
     def _spans(self, ranges: Sequence[Offsets], start: int) -> tuple[Span, ...]:
-        offsets = self.words.offsets([(start + first, start + end) for first, end in ranges])
-        return tuple(Span(*each) for each in offsets)
+        starts, ends = self.words.starts[start:], self.words.ends[start:]
+        return tuple(Span(int(starts[first]), int(ends[end - 1])) for first, end in ranges)
