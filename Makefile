@@ -49,11 +49,11 @@ wheel: $(INSTALLED)
 
 # Each of these trains for hours, and then replaces a shipped model. A stopped run goes on.
 # docs/model-card.md names the corpora that they need.
-model: runs/bundled/.finished
-	$(call ship,runs/bundled,$(BUNDLED))
+model: runs/bundled-resolver/.finished
+	$(call ship,$(<D),$(BUNDLED))
 
-large-model: runs/large/.finished
-	$(call ship,runs/large,$(LARGE))
+large-model: runs/large-resolver/.finished
+	$(call ship,$(<D),$(LARGE))
 
 # The bundled model learns from the large one's labels, and then from the annotated corpora.
 export LABELLED := runs/labelled
@@ -66,14 +66,21 @@ $(LABELLED)/.finished: | $(INSTALLED)
 	  -o $(@D) --jobs $(JOBS)
 	touch $@
 
-$(STUDENT)/manifest.json: runs/student/.finished
-	discourse export runs/student/model.tar.gz -o $(@D) --float32
+$(foreach run,student bundled large,runs/$(run)/exported/manifest.json): %/exported/manifest.json: %/.finished
+	rm -rf $(@D)
+	discourse export $*/model.tar.gz -o $(@D) --float32
+
+runs/bundled-resolver/.finished runs/large-resolver/.finished: %-resolver/.finished: %/exported/manifest.json
+	START_FROM=$(<D) $(call train,resolver_stage)
+	touch $@
 
 # AllenNLP writes an archive for an interrupted run too, so another file marks a finished one.
 runs/%/.finished: | $(INSTALLED)
-	allennlp train training_configs/gum/$*.jsonnet -s $(@D) \
-	  $(if $(wildcard $(@D)/model_state_*),--recover,--force)
+	$(call train,$*)
 	touch $@
+
+train = allennlp train training_configs/gum/$(1).jsonnet -s $(@D) \
+  $(if $(wildcard $(@D)/model_state_*),--recover,--force)
 
 define ship
 	rm -rf $(1)/exported

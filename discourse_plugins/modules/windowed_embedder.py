@@ -65,6 +65,8 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         speaker's turn. It needs `word_shapes`.
     layers : `int`, optional
         Keep only this many of the encoder's lowest layers, which makes it faster.
+    vector_dropout : `float`, optional (default = `0.0`)
+        Dropout on the word vectors. It keeps heads from overfitting a frozen encoder.
     """
 
     def __init__(
@@ -82,6 +84,7 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         pretrained: bool = True,
         block_roles: bool = False,
         layers: int | None = None,
+        vector_dropout: float = 0.0,
     ) -> None:
         super().__init__()
         if block_roles and not word_shapes:
@@ -106,6 +109,7 @@ class WindowedTransformerEmbedder(TokenEmbedder):
         self._piece_dropout = piece_dropout
         self._window_jitter = window_jitter
         self._bfloat16 = bfloat16
+        self._vector_dropout = torch.nn.Dropout(vector_dropout)
 
     def get_input_dim(self) -> int:
         """The size of the input embeddings, which in ELECTRA is not that of the output."""
@@ -180,7 +184,7 @@ class WindowedTransformerEmbedder(TokenEmbedder):
             ]
         vectors = torch.cat(outputs).flatten(0, 1).float().index_select(0, word_pieces_.flatten())
         # shape: (batch, words, dim)
-        return vectors.view(*mask.shape, 2, -1).mean(2) * mask.unsqueeze(-1)
+        return self._vector_dropout(vectors.view(*mask.shape, 2, -1).mean(2)) * mask.unsqueeze(-1)
 
     def _plan(
         self,

@@ -8,7 +8,7 @@ from tests.training_tools import CORPORA, ROOT, train, train_attached_here, with
 FOLDER = ROOT / "training_configs"
 NAMES = sorted(str(path.relative_to(FOLDER).with_suffix("")) for path in FOLDER.rglob("*.jsonnet"))
 # These need a teacher's labels, so test_distillation.py runs them.
-DISTILLED = ("gum/student", "gum/student_trial", "gum/bundled")
+DISTILLED = ("gum/student", "gum/student_trial", "gum/relations_student", "gum/bundled")
 
 
 def evaluated(name, **variables):
@@ -31,6 +31,7 @@ def test_every_config_builds_its_data_model_and_trainer(name, tiny_encoder, tmp_
         "PTB": "fixtures/pdtb3/treebank",
         "GLOVE": str(glove),
         "PCC": "fixtures/sample",
+        "START_FROM": "bundled",
         **{corpus: f"fixtures/{corpus.lower()}" for corpus in ("LITBANK", "GAP", "EWT")},
         "DISRPT": "fixtures/disrpt/eng.rst.sample",
     }

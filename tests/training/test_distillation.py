@@ -166,3 +166,25 @@ def test_a_student_can_be_trained_further_without_its_teacher(student, tiny_enco
     heads, kept = (set(load_archive(each).model.heads) for each in (student, tuned))
     assert heads - kept == {"teacher"}
     assert discourse_plugins.load(tmp_path / "exported")(sample("dev")[0].text).has("rst")
+
+
+def test_a_student_of_relations_has_no_resolver(labelled, tiny_encoder, tmp_path):
+    variables = CORPORA | {"LABELLED": str(labelled)}
+    teacher = {"model.teacher": "bundled", "model.heads.teacher.teacher_dim": DIM}
+    archive = train(configured("gum/relations_student", tiny_encoder, teacher, variables), tmp_path)
+    assert set(load_archive(archive).model.layers) == {"edus", "rst", "relations"}
+
+
+def test_the_last_stage_changes_the_resolver_alone(student, tiny_encoder, tmp_path):
+    export_archive(student, tmp_path / "exported", int8=False)
+    smaller = {
+        "data_loader.corpora.generated.path": "generated:12",
+        "dataset_reader.max_instances": 2,
+    }
+    variables = VARIABLES | {"START_FROM": str(tmp_path / "exported")}
+    config = configured("gum/resolver_stage", tiny_encoder, smaller, variables)
+    before, after = (
+        load_archive(each).model.state_dict() for each in (student, train(config, tmp_path / "run"))
+    )
+    changed = {name for name in after if not torch.allclose(after[name], before[name], atol=1e-6)}
+    assert {name.split(".")[1] for name in changed} == {"coreference"}
