@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 Name = frozenset[str]
-# A chain's score is that of its best member, less this share of its worst one's negative score.
+# A chain's score is the log of its members' summed odds, less this share of its worst one's
+# negative score.
 DOUBT = 0.5
 
 
@@ -82,7 +83,10 @@ class Chains:
 
     def _score(self, scores: Iterable[float]) -> float:
         best, *others = scores
-        return best + DOUBT * min([0, *others]) if self._whole_chains else best
+        if not (others and self._whole_chains):
+            return best
+        support = math.log1p(sum(math.exp(score - best) for score in others))
+        return best + support + DOUBT * min(0, *others)
 
     def _fits(self, mention: Mention, entity: int, scores: dict[int, float]) -> bool:
         chain = self._chains.get(entity)

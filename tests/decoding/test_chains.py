@@ -34,6 +34,12 @@ def chains(whole_chains, *steps):
         ([(name("ken"), {}), (name("ivo")._replace(speaker="ivo"), {0: 5})], [0, 0], [0, 1]),
         ([(name("ivo")._replace(speaker="ivo"), {}), (name("ken"), {0: 5})], [0, 0], [0, 1]),
         ([(name("ivo lund")._replace(speaker="i"), {}), (name("ivo"), {0: 5})], [0, 0], [0, 0]),
+        # Two good members outweigh one that is a little better.
+        (
+            [(NOUN, {}), (NOUN, {}), (HE, {1: 3}), (HE, {2: 2, 1: 2, 0: 2.5})],
+            [0, 1, 1, 0],
+            [0, 1, 1, 1],
+        ),
         # One member of the best chain is surely someone else.
         (
             [(NOUN, {}), (NOUN, {}), (HE, {1: 3}), (HE, {2: 2, 1: -9, 0: 1})],

@@ -12,7 +12,7 @@ joint(setups.mixed {
 }, epochs=10) {
   model+: {
     // The threshold was chosen on dev. It does not affect what is learnt.
-    heads: { coreference: { candidates: 32, link_threshold: -1 } },
+    heads: { coreference: { candidates: 32, link_threshold: -0.25 } },
     selection_metrics: ['+conll'],
   },
   trainer+: { no_grad: ['^(?!heads\\.coreference\\.)'], optimizer+: { parameter_groups: null } },
