@@ -60,7 +60,8 @@ class Analysing:
     layers: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="NAME,...", help="Only these of sentences, edus, rst, relations, clusters."
+            metavar="NAME,...",
+            help="Only these of sentences, edus, rst, relations, clusters, possessives.",
         ),
     ] = None
     relations: Annotated[
@@ -133,9 +134,16 @@ class Analysis:
         """A task for each document, which comes after its file's name. `output` takes errors."""
         for file, given in documents:
             try:
-                yield Task(self._prepared(given), file)
+                document = self._prepared(given)
             except DiscourseError as error:
                 output.refuse(_placed(error, file, given))
+                continue
+            if str(self.options.relations) != ALL and document.relations:
+                output.note(
+                    f"{document.id}: its own relations are all kept, since --relations chooses "
+                    "only among the model's. Add --afresh to replace them"
+                )
+            yield Task(document, file)
 
     def digest(self, task: Task, *writing: object) -> str:
         """A digest of all that a task's result depends on, with the options of its `writing`."""

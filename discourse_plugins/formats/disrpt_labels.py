@@ -67,7 +67,7 @@ def add_labels(
     if document.has("connectives") and explicit_relations(document):
         note("the given connectives are written, not those of the relations (see --afresh)")
     elif document.relations:
-        note("left out: relations, but for their connectives")
+        note("left out: the PDTB relations, except their connectives")
     for index, row in enumerate(word_rows):
         remove_labels(row)
         if document.has("edus"):

@@ -225,7 +225,9 @@ def read_file(
             elif options.markup:
                 yield read_plain_file(file)
             else:
-                file.text()  # a wrong encoding would hide the opening of any format
+                # A wrong encoding would hide the opening of any format, so `text` reports that.
+                if not file.text().strip():
+                    raise FormatError("there is no document in it")
                 raise FormatError(
                     "this is not rs3, rs4, dis, rsd, PDTB, CoNLL, CoNLL-U, DISRPT, CSV or JSON",
                     remedy="If it is plain text, analyse it with `discourse parse`.",

@@ -86,7 +86,7 @@ def _signals(document: Document, tree: Rs3Tree, note: Note) -> Sequence[Signal]:
             note("left out: relations, as the document has signals of its own")
         return document.signals
     if document.relations:
-        note("left out: relations, but for their connectives")
+        note("left out: the PDTB relations, except their connectives")
     signals = connective_signals(document, tree.branches)
     if None in signals:
         note("left out: a connective whose arguments no relation of the tree joins")

@@ -41,7 +41,11 @@ def locate(model: str | PathLike[str] | None) -> Path:
         )
     hub_id = _HUB_ID.fullmatch(str(model))
     if not hub_id or Path(hub_id[1]).is_dir():
-        raise ModelError("there is no such model folder", file=path)
+        raise ModelError(
+            "there is no such model folder",
+            remedy="The shipped models are called `bundled` and `large`.",
+            file=path,
+        )
     from discourse_plugins.runtime.hub import download_model  # the hub's library is slow to load
 
     with located(str(model)):

@@ -177,3 +177,8 @@ def test_the_command_imports_no_heavy_library():
     code = "import sys, discourse_plugins.cli.convert; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"torch", "numpy", "allennlp"} & set(modules)
+
+
+def test_an_empty_pipe_is_not_taken_for_plain_text():
+    result = convert("-", stdin="")
+    assert result.exit_code and "there is no document in it" in result.stderr

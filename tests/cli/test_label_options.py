@@ -64,3 +64,12 @@ def test_a_fine_label_that_is_no_string_comes_back_in_meta():
     given = COARSE | {"rst": [NODE | {"fine_relation": 7}]}
     (obj,) = objects(run("convert", "-", stdin=lines(given)))
     assert (obj["rst"], obj["meta"]) == ([NODE], {"rst[0].fine_relation": 7})
+
+
+def test_relations_that_the_option_cannot_filter_get_a_note():
+    option = "--relations", "implicit-in-sentence"
+    fresh = run("parse", "-", *option, stdin="We left because it rained.")
+    parsed = run("parse", "-", stdin="We left because it rained.").stdout
+    again = run("table", "-", "--of", "relations", *option, stdin=parsed)
+    assert "Explicit" in again.stdout and "--afresh" in again.stderr
+    assert not fresh.stderr
