@@ -49,10 +49,10 @@ wheel: $(INSTALLED)
 
 # Each of these trains for hours, and then replaces a shipped model. A stopped run goes on.
 # docs/model-card.md names the corpora that they need.
-model: runs/bundled-resolver/.finished
+model: runs/bundled_heads/.finished
 	$(call ship,$(<D),$(BUNDLED))
 
-large-model: runs/large-resolver/.finished
+large-model: runs/large_heads/.finished
 	$(call ship,$(<D),$(LARGE))
 
 # The bundled model learns from the large one's labels, and then from the annotated corpora.
@@ -70,8 +70,8 @@ $(foreach run,student bundled large,runs/$(run)/exported/manifest.json): %/expor
 	rm -rf $(@D)
 	discourse export $*/model.tar.gz -o $(@D) --float32
 
-runs/bundled-resolver/.finished runs/large-resolver/.finished: %-resolver/.finished: %/exported/manifest.json
-	START_FROM=$(<D) $(call train,resolver_stage)
+runs/bundled_heads/.finished runs/large_heads/.finished: %_heads/.finished: %/exported/manifest.json
+	START_FROM=$(<D) $(call train,$(@D:runs/%=%))
 	touch $@
 
 # AllenNLP writes an archive for an interrupted run too, so another file marks a finished one.

@@ -17,7 +17,8 @@ class Mention(NamedTuple):
     """What the rules know of a mention.
 
     `group` is the number of its group if it is a pronoun, and `name` has its words if it looks like
-    a name. `speaker` is whom a turn makes it refer to, and `said_by` is the speaker of a "you".
+    a name. `speaker` is whom a turn makes it refer to, and `said_by` is the speaker of a "you",
+    "he" or "she".
     """
 
     group: int = 0
@@ -31,7 +32,7 @@ class _Chain:
     group: int = 0
     speaker: str | None = None
     names: set[Name] = field(default_factory=set)
-    addressed_by: set[str] = field(default_factory=set)
+    other_than: set[str] = field(default_factory=set)
 
 
 class Chains:
@@ -39,7 +40,7 @@ class Chains:
 
     A chain never has pronouns of two groups, or two speakers. With `whole_chains`, a mention is
     weighed against every member that is among its candidates, and not only against the best. A
-    name must then also fit the chain's names, and "you" is never its own speaker.
+    name must then also fit the chain's names, and "you" or "he" is never its own speaker.
 
     For each mention so far, `entities` has the number of its chain's first mention, and
     `confidences` the probability that its antecedent is in that chain, or None for the first.
@@ -98,7 +99,7 @@ class Chains:
             return False
         if not self._whole_chains:
             return True
-        if mention.speaker in chain.addressed_by:
+        if mention.speaker in chain.other_than:
             return False
         if mention.said_by and mention.said_by == chain.speaker:
             return False
@@ -119,7 +120,7 @@ class Chains:
         if mention.name:
             chain.names.add(mention.name)
         if mention.said_by:
-            chain.addressed_by.add(mention.said_by)
+            chain.other_than.add(mention.said_by)
 
 
 def _probability(entity: int, scores: dict[int, dict[int, float]]) -> float:

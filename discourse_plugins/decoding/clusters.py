@@ -16,7 +16,7 @@ from discourse_plugins.decoding.chains import Chains, Mention
 from discourse_plugins.decoding.decoder import Decoder, register_decoder
 from discourse_plugins.decoding.mention_edges import MentionEdges
 from discourse_plugins.decoding.passages import Passage, TrainedLayer
-from discourse_plugins.decoding.speakers import second_persons, speaker_mentions
+from discourse_plugins.decoding.speakers import other_persons, speaker_mentions
 from discourse_plugins.inputs.block_roles import word_speakers
 from discourse_plugins.inputs.words import NEW_PARAGRAPH, Words
 from discourse_plugins.structures.block import Block
@@ -129,7 +129,7 @@ class ClusterDecoder(Decoder):
         self._is_unread = unread_words(words, document)
         self._speakers = speaker_mentions(words, document)
         self._speaker_spans = list(self._speakers)
-        self._addressing = second_persons(words, document)
+        self._said_by = other_persons(words, document)
 
     def read(self, passage: Passage) -> None:
         start = passage.start
@@ -198,7 +198,7 @@ class ClusterDecoder(Decoder):
             group,
             frozenset() if group else _name(forms),
             self._speakers.get((first, end)),
-            self._addressing.get(first) if pronoun else None,
+            self._said_by.get(first) if pronoun else None,
         )
 
     def finish(self, analysed: Document) -> dict[str, Any]:

@@ -10,7 +10,10 @@ from discourse_plugins.structures.document import Document
 from discourse_plugins.structures.span import Offsets
 
 _FIRST_PERSON = {"I", "i", "me", "Me", "my", "My", "myself", "Myself"}
-_SECOND_PERSON = {"you", "your", "yours", "yourself"}
+_OTHER_PERSONS = {
+    *("you", "your", "yours", "yourself"),
+    *("he", "him", "his", "himself", "she", "her", "hers", "herself"),
+}
 
 
 def speaker_mentions(words: Words, document: Document) -> dict[Offsets, str]:
@@ -28,13 +31,13 @@ def speaker_mentions(words: Words, document: Document) -> dict[Offsets, str]:
     return dict(sorted(mentions.items()))
 
 
-def second_persons(words: Words, document: Document) -> dict[int, str]:
-    """The speaker who says each "you" that is outside quotation marks, by the word's number."""
+def other_persons(words: Words, document: Document) -> dict[int, str]:
+    """Who says each "you", "he" or "she" outside quotation marks, by the word's number."""
     return {
         word: speaker
         for speaker, _, said in _turns(words, document)
         for word, form in said
-        if form.lower() in _SECOND_PERSON
+        if form.lower() in _OTHER_PERSONS
     }
 
 

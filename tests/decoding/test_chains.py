@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 
 from discourse_plugins.decoding.chains import Chains, Mention
 from discourse_plugins.decoding.clusters import quotation_numbers
+from discourse_plugins.decoding.speakers import other_persons
 from discourse_plugins.inputs.words import Words
+from discourse_plugins.structures.block import TURN, Block
+from discourse_plugins.structures.document import Document
 
 HE, SHE, NOUN = Mention(group=1), Mention(group=2), Mention()
 
@@ -81,3 +84,11 @@ def test_any_scores_give_chains_of_one_gender_and_speaker(whole_chains, steps):
 def test_an_open_quotation_ends_with_its_paragraph():
     numbers = quotation_numbers(Words('a “b” c "d\n\ne "f" g'))
     assert numbers.tolist() == [0, 1, 1, 0, 0, 3, 3, 0, 4, 4, 0, 0]
+
+
+def test_you_he_and_she_are_not_their_speaker_unless_they_are_quoted():
+    text = 'I think she likes you, and "he" said it'
+    words = Words(text)
+    turn = Document(text, blocks=[Block(TURN, (0, len(text)), speaker="Ivo")])
+    said = {words.forms[words.form_ids[at]]: by for at, by in other_persons(words, turn).items()}
+    assert said == {"she": "ivo", "you": "ivo"}

@@ -182,7 +182,7 @@ def test_the_last_stage_changes_the_resolver_alone(student, tiny_encoder, tmp_pa
         "dataset_reader.max_instances": 2,
     }
     variables = VARIABLES | {"START_FROM": str(tmp_path / "exported")}
-    config = configured("gum/resolver_stage", tiny_encoder, smaller, variables)
+    config = configured("gum/bundled_heads", tiny_encoder, smaller, variables)
     before, after = (
         load_archive(each).model.state_dict() for each in (student, train(config, tmp_path / "run"))
     )
