@@ -94,8 +94,10 @@ def print_genres(gold: list[Document], predicted: list[Document]) -> None:
     rows = []
     for genre, pairs in sorted(genres.items()):
         report = score_documents(*zip(*pairs, strict=True))
-        figures = (report[section][key] for section, key in map(FIGURES.get, GENRE_FIGURES))
-        rows.append([genre, *(f"{figure:.1f}" for figure in figures)])
+        figures = (
+            report.get(section, {}).get(key) for section, key in map(FIGURES.get, GENRE_FIGURES)
+        )
+        rows.append([genre, *("" if figure is None else f"{figure:.1f}" for figure in figures)])
     if rows:
         print_table(["Genre", *GENRE_FIGURES], rows)
 

@@ -12,6 +12,7 @@ ROOT = Path(__file__).parent.parent
 def test_it_scores_what_the_model_makes_of_the_bare_texts(tmp_path):
     sample = read_documents(ROOT / "fixtures" / "sample" / "test.jsonl")
     gold = [document.replace(id=f"GUM_{'aab'[n]}_{n}") for n, document in enumerate(sample)]
+    gold[2] = gold[2].replace(clusters=None)  # a genre may lack a layer
     (tmp_path / "gold.jsonl").write_text("".join(map(write_document, gold)), "utf-8")
     command = [sys.executable, ROOT / "benchmarks" / "accuracy.py", tmp_path / "gold.jsonl"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
