@@ -70,17 +70,16 @@ $(foreach run,student bundled large,runs/$(run)/exported/manifest.json): %/expor
 	rm -rf $(@D)
 	discourse export $*/model.tar.gz -o $(@D) --float32
 
-runs/bundled_heads/.finished runs/large_heads/.finished: %_heads/.finished: %/exported/manifest.json
-	START_FROM=$(<D) $(call train,$(@D:runs/%=%))
-	touch $@
+# Each model's last stage goes on from the export of the stage before.
+runs/bundled_heads/.finished: runs/bundled/exported/manifest.json
+runs/large_heads/.finished: runs/large/exported/manifest.json
+runs/%_heads/.finished: export START_FROM = $(@D:_heads=)/exported
 
 # AllenNLP writes an archive for an interrupted run too, so another file marks a finished one.
 runs/%/.finished: | $(INSTALLED)
-	$(call train,$*)
+	allennlp train training_configs/gum/$*.jsonnet -s $(@D) \
+	  $(if $(wildcard $(@D)/model_state_*),--recover,--force)
 	touch $@
-
-train = allennlp train training_configs/gum/$(1).jsonnet -s $(@D) \
-  $(if $(wildcard $(@D)/model_state_*),--recover,--force)
 
 define ship
 	rm -rf $(1)/exported

@@ -22,9 +22,9 @@ class MentionEdges:
         def by_word(of_forms: list[int]) -> np.ndarray:
             return np.array(of_forms, np.int32)[words.form_ids]
 
-        # Each array has an entry for the place before each word, and one for the text's end.
         is_apostrophe = by_word([form == "'" for form in words.forms])
         is_ending = by_word([form in ("s", "S") for form in words.forms]) & (words.gaps == JOINED)
+        # These two have an entry for the place before each word, and one for the text's end.
         self._is_free = np.ones(len(words) + 1, bool)
         self._is_free[1:-1] = (is_apostrophe[:-1] & is_ending[1:]) == 0
         self._open_marks = np.zeros(len(words) + 1, np.int32)

@@ -158,5 +158,6 @@ class AllRelationsDecoder(Decoder):
         return self._spans(pieces, start)
 
     def _spans(self, ranges: Sequence[Offsets], start: int) -> tuple[Span, ...]:
+        # `Words.offsets` builds arrays, which is slow for the one or two ranges of an argument.
         starts, ends = self.words.starts[start:], self.words.ends[start:]
         return tuple(Span(int(starts[first]), int(ends[end - 1])) for first, end in ranges)

@@ -27,6 +27,10 @@ TEXTS = [
 ]
 DIM = 384
 VARIABLES = CORPORA | {name: f"fixtures/{name.lower()}" for name in ("LITBANK", "GAP", "EWT")}
+LITTLE_DATA = {
+    "data_loader.corpora.generated.path": "generated:12",
+    "dataset_reader.max_instances": 2,
+}
 
 
 @pytest.fixture(scope="module")
@@ -85,8 +89,7 @@ def student_config(labelled, encoder, overrides=None):
         "model.teacher": "bundled",
         "model.heads.teacher.teacher_dim": DIM,
         "model.text_field_embedder.token_embedders.tokens.layers": 1,
-        "data_loader.corpora.generated.path": "generated:12",
-        "dataset_reader.max_instances": 2,
+        **LITTLE_DATA,
     }
     variables = VARIABLES | {"LABELLED": str(labelled)}
     return configured("gum/student", encoder, changes | (overrides or {}), variables)
@@ -155,17 +158,23 @@ def test_a_trial_has_the_layers_asked_for_and_no_other_corpus(labelled, tiny_enc
     assert set(config["data_loader"]["corpora"]) == {"main", "labelled"}
 
 
-def test_a_student_can_be_trained_further_without_its_teacher(student, tiny_encoder, tmp_path):
-    export_archive(student, tmp_path / "exported", int8=False)
-    smaller = {
-        "data_loader.corpora.generated.path": "generated:12",
-        "dataset_reader.max_instances": 2,
-    }
-    variables = VARIABLES | {"STUDENT": str(tmp_path / "exported")}
-    tuned = train(configured("gum/bundled", tiny_encoder, smaller, variables), tmp_path / "tuned")
+@pytest.fixture(scope="module")
+def exported(student, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("exported")
+    export_archive(student, folder, int8=False)
+    return folder
+
+
+def test_a_student_can_be_trained_further_without_its_teacher(
+    student, exported, tiny_encoder, tmp_path
+):
+    variables = VARIABLES | {"STUDENT": str(exported)}
+    tuned = train(
+        configured("gum/bundled", tiny_encoder, LITTLE_DATA, variables), tmp_path / "tuned"
+    )
     heads, kept = (set(load_archive(each).model.heads) for each in (student, tuned))
     assert heads - kept == {"teacher"}
-    assert discourse_plugins.load(tmp_path / "exported")(sample("dev")[0].text).has("rst")
+    assert discourse_plugins.load(exported)(sample("dev")[0].text).has("rst")
 
 
 def test_a_student_of_relations_has_no_resolver(labelled, tiny_encoder, tmp_path):
@@ -175,14 +184,9 @@ def test_a_student_of_relations_has_no_resolver(labelled, tiny_encoder, tmp_path
     assert set(load_archive(archive).model.layers) == {"edus", "rst", "relations"}
 
 
-def test_the_last_stage_changes_the_resolver_alone(student, tiny_encoder, tmp_path):
-    export_archive(student, tmp_path / "exported", int8=False)
-    smaller = {
-        "data_loader.corpora.generated.path": "generated:12",
-        "dataset_reader.max_instances": 2,
-    }
-    variables = VARIABLES | {"START_FROM": str(tmp_path / "exported")}
-    config = configured("gum/bundled_heads", tiny_encoder, smaller, variables)
+def test_the_last_stage_changes_the_resolver_alone(student, exported, tiny_encoder, tmp_path):
+    variables = VARIABLES | {"START_FROM": str(exported)}
+    config = configured("gum/bundled_heads", tiny_encoder, LITTLE_DATA, variables)
     before, after = (
         load_archive(each).model.state_dict() for each in (student, train(config, tmp_path / "run"))
     )
